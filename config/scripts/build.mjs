@@ -1,0 +1,39 @@
+import { globSync, rmSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { build } from 'esbuild';
+
+process.chdir(`${import.meta.dirname}/../..`);
+rmSync('dist', { recursive: true, force: true });
+
+/** Every `main` file is a bundle, named for its folder. */
+const entries = (pattern) => Object.fromEntries(globSync(pattern).map((file) => [basename(dirname(file)), file]));
+
+const shared = { bundle: true, minify: true, logLevel: 'warning' };
+const node = {
+  ...shared,
+  platform: 'node',
+  target: 'node22',
+  format: 'cjs',
+  keepNames: true,
+  mainFields: ['module', 'main'],
+  external: ['vscode', 'bufferutil', 'utf-8-validate', 'cpu-features', '*.node'],
+};
+
+await Promise.all([
+  build({
+    ...node,
+    entryPoints: { extension: 'extension/main.ts', library: 'extension/conversations/library/worker.ts' },
+    outdir: 'dist',
+  }),
+  build({ ...node, entryPoints: entries('extension/companion/*/main.ts'), outdir: 'dist/companion' }),
+  build({
+    ...shared,
+    entryPoints: entries('webview/*/main.tsx'),
+    outdir: 'dist/webview',
+    format: 'esm',
+    splitting: true,
+    target: 'es2022',
+    loader: { '.ttf': 'file' },
+    define: { 'process.env.NODE_ENV': '"production"' },
+  }),
+]);

@@ -1,0 +1,108 @@
+import * as l10n from '@vscode/l10n';
+import type { Trigger } from './automations/automations';
+import type { Services } from './canvas/services';
+import type { Checkout } from './checkouts/checkout';
+import { CanvasError } from './common/errors';
+import type { Conversation as Subject } from './conversations/conversation';
+import type { AgentChoice, ApprovalMode, Place, Status } from './protocol/conversation';
+
+/** What `activate` gives other extensions. `docs/api.md` describes each member. */
+export interface AgentCanvas {
+  start(task: Task): Promise<Conversation>;
+  list(): Promise<Conversation[]>;
+  search(text: string): Promise<Conversation[]>;
+  attach(backend: { name: string; url: string; key: string }): Promise<void>;
+  automate(automation: { name: string; task: Task; trigger: Trigger }): Promise<{ id: string; webhookUrl?: string }>;
+}
+
+export interface Task {
+  prompt: string;
+  folder?: string;
+  agent?: AgentChoice;
+  where?: Place;
+  approvals?: ApprovalMode;
+  backend?: string;
+}
+
+export interface Conversation {
+  readonly id: string;
+  readonly directory: string;
+  readonly status: Status;
+  readonly request?: { id: string; title: string };
+  settled(): Promise<Status>;
+  show(): Promise<void>;
+  send(text: string): Promise<void>;
+  stop(): Promise<void>;
+  answer(requestId: string, allow: boolean, reason?: string): Promise<void>;
+  transcript(): Promise<string>;
+  changes(): Promise<{ path: string; hunks: { id: string }[] }[]>;
+  reject(path: string, hunkId?: string): Promise<void>;
+  rewind(turn: number): Promise<void>;
+  undoRewind(): Promise<void>;
+  land(): Promise<{ conflicts: string[] }>;
+  delete(): Promise<void>;
+}
+
+interface Editor {
+  /** The workspace's first folder. */
+  folder(): string | undefined;
+  show(conversation: string): Promise<void>;
+}
+
+export function createApi({ backends, conversations, automations }: Services, editor: Editor): AgentCanvas {
+  const present = (subject: Subject): Conversation => ({
+    id: subject.id,
+    get directory() {
+      return subject.summary.directory;
+    },
+    get status() {
+      return subject.summary.status;
+    },
+    get request() {
+      return subject.summary.request;
+    },
+    settled: () => subject.settled(),
+    show: () => editor.show(subject.id),
+    send: (text) => subject.send({ text }),
+    stop: () => subject.stop(),
+    answer: (request, allow, reason) => subject.answer(request, { allow, reason }),
+    transcript: () => subject.markdown(),
+    changes: async () => {
+      const changes = await (await checkoutOf(subject)).changes();
+      return changes.map(({ path, hunks }) => ({ path, hunks: hunks.map(({ id }) => ({ id })) }));
+    },
+    reject: async (path, hunk) => (await checkoutOf(subject)).reject(path, hunk),
+    rewind: (turn) => subject.rewind(turn),
+    undoRewind: () => subject.undoRewind(),
+    land: async () => (await checkoutOf(subject)).land(),
+    delete: async () => {
+      await conversations.delete(subject.id);
+    },
+  });
+
+  /** The workspace says nothing about the folders of another machine. */
+  const withFolder = async (task: Task): Promise<Task> => {
+    await backends.loaded;
+    return backends.get(task.backend) === backends.managed ? { ...task, folder: task.folder ?? editor.folder() } : task;
+  };
+
+  return {
+    start: async (task) => present(await conversations.start(await withFolder(task))),
+    list: async () => {
+      await conversations.loaded;
+      return conversations.summaries().map(({ id }) => present(conversations.get(id)));
+    },
+    search: async (text) => {
+      const ids = new Set((await conversations.search(text)).map((hit) => hit.conversation));
+      return [...ids].map((id) => present(conversations.get(id)));
+    },
+    attach: (backend) => backends.attach(backend),
+    automate: async (automation) => automations.create({ ...automation, task: await withFolder(automation.task) }),
+  };
+}
+
+async function checkoutOf(conversation: Subject): Promise<Checkout> {
+  const checkout = await conversation.checkout();
+  if (checkout) return checkout;
+  throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so it has no checkpoints.'));
+}

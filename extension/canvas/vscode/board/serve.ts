@@ -1,0 +1,4 @@
+import type { Services } from '../../services';
+import type { Page } from '../page';
+
+export function serveBoard(_page: Page, _services: Services): void {}

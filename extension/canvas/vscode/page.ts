@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import { CanvasError, isCancellation, messageOf } from '../../common/errors';
+import { Lifetime, type Disposable } from '../../common/lifetime';
+import { openChannel, type Channel, type Remote } from '../../protocol/channel';
+import { frameChannel } from '../../protocol/frame';
+import type { Problem } from '../../protocol/problem';
+
+/** The host's hold on one webview: its document and its channels. Dispose it with the webview. */
+export class Page extends Lifetime {
+  constructor(
+    private readonly webview: vscode.Webview,
+    private readonly extension: vscode.Uri,
+  ) {
+    super();
+    this.serve(frameChannel, () => ({
+      runFix: ({ command, args = [] }) => {
+        if (command.startsWith('agentCanvas.')) void vscode.commands.executeCommand(command, ...args);
+      },
+      openLink: (url) => {
+        if (/^(https?|mailto):/i.test(url)) void vscode.env.openExternal(vscode.Uri.parse(url));
+      },
+      copy: (text) => void vscode.env.clipboard.writeText(text),
+    }));
+  }
+
+  /** Answers a channel. Never wait for a call on `view`: a hidden page does not reply. Prefer `view.name.asEvent(…)`. */
+  serve<Host extends object, View extends object>(
+    channel: Channel<Host, View>,
+    make: (view: Remote<View>) => Host,
+  ): void {
+    const functions = {};
+    const port = {
+      post: (message: unknown) => void this.webview.postMessage(message),
+      listen: (receive: (message: unknown) => void): Disposable => this.add(this.webview.onDidReceiveMessage(receive)),
+    };
+    const view = openChannel<View>(channel.name, functions, port, toProblem);
+    Object.assign(functions, make(view));
+  }
+
+  /** Shows the bundle of `webview/<entry>/main.tsx`, which reads `start` without a round trip. */
+  load(entry: string, start: unknown = null): void {
+    const root = vscode.Uri.joinPath(this.extension, 'dist', 'webview');
+    const asset = (name: string) => this.webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
+    const source = this.webview.cspSource;
+    const nonce = randomUUID();
+    const policy = `default-src 'none'; script-src 'nonce-${nonce}' ${source}; style-src ${source} 'unsafe-inline'; font-src ${source}; img-src data:`;
+    const boot = JSON.stringify({ strings: vscode.l10n.bundle, start }).replaceAll('<', '\\u003c');
+    this.webview.options = { enableScripts: true, localResourceRoots: [root] };
+    this.webview.html = `<!doctype html>
+<html lang="${vscode.env.language}">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<title>Agent Canvas</title>
+<link rel="stylesheet" href="${asset(`${entry}.css`)}">
+</head>
+<body>
+<div id="root"></div>
+<script id="boot" type="application/json">${boot}</script>
+<script type="module" nonce="${nonce}" src="${asset(`${entry}.js`)}"></script>
+</body>
+</html>`;
+  }
+}
+
+export function toProblem(error: unknown): Problem {
+  if (error instanceof CanvasError) return { message: error.message, code: error.code, fix: error.fix };
+  return { message: messageOf(error), code: isCancellation(error) ? 'cancelled' : undefined };
+}

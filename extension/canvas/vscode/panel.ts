@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import { Lifetime, type Disposable } from '../../common/lifetime';
+import { command } from '../../common/vscode/commands';
+import type { Remote } from '../../protocol/channel';
+import { panelChannel, type Location, type PanelView, type SettingsSection } from '../../protocol/panel';
+import type { Services } from '../services';
+import { serveAgentSettings } from './agent-settings/serve';
+import { serveAutomations } from './automations/serve';
+import { serveBoard } from './board/serve';
+import { serveCustomization } from './customization/serve';
+import { Page } from './page';
+
+const VIEW_TYPE = 'agentCanvas.panel';
+
+/** The one editor tab that holds the board, automations and settings. */
+export function activatePanel(extension: vscode.Uri, services: Services): Disposable {
+  let open: { panel: vscode.WebviewPanel; view: Remote<PanelView> } | undefined;
+  /** Kept until the page is sure to hear it: a hidden page is destroyed, and loads again when revealed. */
+  let wanted: Location | undefined;
+
+  function adopt(panel: vscode.WebviewPanel, location?: Location): void {
+    const page = new Page(panel.webview, extension);
+    panel.iconPath = vscode.Uri.joinPath(extension, 'media', 'icon.png');
+    page.serve(panelChannel, (view) => {
+      open = { panel, view };
+      return {
+        ready: () => {
+          const location = wanted;
+          wanted = undefined;
+          return location;
+        },
+        backends: () =>
+          services.backends
+            .all()
+            .filter(({ kind }) => kind !== 'container' && kind !== 'cloud')
+            .map(({ id, name }) => ({ id, name })),
+      };
+    });
+    for (const serve of [serveBoard, serveAutomations, serveAgentSettings, serveCustomization]) serve(page, services);
+    page.load('panel', location);
+    panel.onDidDispose(() => {
+      page.dispose();
+      open = undefined;
+    });
+  }
+
+  function show(location: Location): void {
+    if (!open)
+      return adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Canvas', vscode.ViewColumn.Active), location);
+    if (open.panel.visible) void open.view.navigate.asEvent(location);
+    else wanted = location;
+    open.panel.reveal();
+  }
+
+  const text = (subject: unknown) => (typeof subject === 'string' ? subject : undefined);
+  return new Lifetime(
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, { deserializeWebviewPanel: async (panel) => adopt(panel) }),
+    command('openCanvas', (subject?: unknown) => show({ tab: 'board', subject: text(subject) })),
+    command('openAutomations', (subject?: unknown) => show({ tab: 'automations', subject: text(subject) })),
+    command('openSettings', (section?: unknown, subject?: unknown) =>
+      show({ tab: 'settings', section: text(section) as SettingsSection | undefined, subject: text(subject) }),
+    ),
+  );
+}

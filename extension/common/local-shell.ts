@@ -1,0 +1,55 @@
+import { readFile, rm } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import path from 'node:path';
+import { writeFile } from 'atomically';
+import { execa } from 'execa';
+import { hasCode } from './errors';
+import type { RunOptions, RunResult, Shell } from './shell';
+
+const NOT_FOUND = 127;
+const LARGEST_OUTPUT = 2 ** 30;
+
+export class LocalShell implements Shell {
+  readonly local = true;
+  readonly path = path;
+
+  constructor(readonly home = process.env.AGENT_CANVAS_HOME || path.join(homedir(), '.agent-canvas')) {}
+
+  async run([program = '', ...args]: readonly string[], options: RunOptions = {}): Promise<RunResult> {
+    const result = await execa(program, args, {
+      cwd: options.cwd,
+      env: options.env,
+      input: options.input ?? '',
+      cancelSignal: options.signal,
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      maxBuffer: LARGEST_OUTPUT,
+      reject: false,
+    });
+    options.signal?.throwIfAborted();
+    const bytes = (output: Uint8Array = new Uint8Array()) =>
+      Buffer.from(output.buffer, output.byteOffset, output.length);
+    return {
+      code: result.exitCode ?? (result.code === 'ENOENT' ? NOT_FOUND : 1),
+      stdout: bytes(result.stdout),
+      stderr: bytes(result.stderr).toString() || (result.exitCode === undefined ? (result.shortMessage ?? '') : ''),
+    };
+  }
+
+  async readFile(file: string): Promise<Buffer | undefined> {
+    try {
+      return await readFile(file);
+    } catch (error) {
+      if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+      throw error;
+    }
+  }
+
+  writeFile(file: string, data: Uint8Array | string, mode?: number): Promise<void> {
+    return writeFile(file, data, mode === undefined ? {} : { mode });
+  }
+
+  remove(target: string): Promise<void> {
+    return rm(target, { recursive: true, force: true });
+  }
+}

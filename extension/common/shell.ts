@@ -1,0 +1,33 @@
+import type { PlatformPath } from 'node:path';
+
+export interface RunOptions {
+  cwd?: string;
+  /** Added to the machine's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  input?: Uint8Array | string;
+  signal?: AbortSignal;
+}
+
+export interface RunResult {
+  /** 127 when the program was not found. */
+  code: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** A machine's programs and files. Code written over this works the same here and on a remote backend. */
+export interface Shell {
+  /** Whether its paths name files on the disk of this process. */
+  readonly local: boolean;
+  /** The folder that holds everything we keep on that machine. */
+  readonly home: string;
+  readonly path: PlatformPath;
+  /** Rejects only when cancelled or when the machine cannot be reached; a failing program gives its `code`. */
+  run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;
+  /** `undefined` when there is no such file. */
+  readFile(path: string): Promise<Buffer | undefined>;
+  /** Replaces the file in one step, making its parent folders. */
+  writeFile(path: string, data: Uint8Array | string, mode?: number): Promise<void>;
+  /** Removes a file or a tree without following links. A missing one is no error. */
+  remove(path: string): Promise<void>;
+}

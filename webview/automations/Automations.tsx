@@ -1,0 +1,3 @@
+export default function Automations(_props: { subject?: string }) {
+  return null;
+}

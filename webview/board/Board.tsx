@@ -1,0 +1,3 @@
+export default function Board(_props: { subject?: string }) {
+  return null;
+}

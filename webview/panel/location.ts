@@ -1,0 +1,22 @@
+import { useSyncExternalStore } from 'react';
+import { panelChannel, type Location } from '../../extension/protocol/panel';
+import { connect, editor, start } from '../ui/host';
+
+let current = (editor.getState() ?? start ?? { tab: 'board' }) as Location;
+const listeners = new Set<() => void>();
+
+export function navigate(location: Location): void {
+  current = location;
+  editor.setState(location);
+  for (const listener of listeners) listener();
+}
+
+export const panel = connect(panelChannel, { navigate });
+void panel.ready().then((location) => location && navigate(location));
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export const useLocation = () => useSyncExternalStore(subscribe, () => current);

@@ -1,0 +1,5 @@
+export interface SectionProps {
+  /** The id of the backend whose settings are shown. */
+  backend: string;
+  subject?: string;
+}

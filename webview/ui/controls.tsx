@@ -1,0 +1,42 @@
+import { provideVSCodeDesignSystem, vsCodeButton, vsCodeProgressRing } from '@vscode/webview-ui-toolkit';
+import { createElement, type ComponentProps, type ReactNode } from 'react';
+
+provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeProgressRing());
+
+/** `name` is a codicon. It is decoration: the text beside it carries the meaning. */
+export function Icon({ name, spin }: { name: string; spin?: boolean }) {
+  return <span aria-hidden className={`codicon codicon-${name}${spin ? ' codicon-modifier-spin' : ''}`} />;
+}
+
+interface ButtonProps {
+  children: ReactNode;
+  onClick: () => unknown;
+  primary?: boolean;
+  disabled?: boolean;
+  title?: string;
+}
+
+export function Button({ primary, ...props }: ButtonProps) {
+  return createElement('vscode-button', { ...props, appearance: primary ? 'primary' : 'secondary' });
+}
+
+export function IconButton({ icon, label, ...props }: { icon: string; label: string } & ComponentProps<'button'>) {
+  return (
+    <button type="button" className="icon-button" title={label} aria-label={label} {...props}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function LinkButton(props: ComponentProps<'button'>) {
+  return <button type="button" className="link-button" {...props} />;
+}
+
+export function Progress({ children }: { children: string }) {
+  return (
+    <output className="progress">
+      {createElement('vscode-progress-ring', { 'aria-hidden': true })}
+      {children}
+    </output>
+  );
+}
