@@ -1,0 +1,122 @@
+import { agents as pins } from '../../../config/defaults.json';
+
+/** Also the Agent Server's name for the agent, its `acp_server`. */
+export type PresetId = keyof typeof pins;
+
+export interface CredentialVariable {
+  variable: string;
+  /** A `file` holds a file's text, which the server writes out for the agent. A `url` or `setting` is no secret. */
+  kind: 'key' | 'token' | 'file' | 'url' | 'setting';
+}
+
+/** A file under `node_modules`, then its arguments. A file named like JavaScript is run by Node. */
+export type Program = readonly [file: string, ...args: string[]];
+
+/** All that is particular to one agent. To add an agent, add an entry here and its pins to `config/defaults.json`. */
+export interface Preset {
+  id: PresetId;
+  name: string;
+  acp: Program;
+  credentials: CredentialVariable[];
+  /** Its own interactive sign-in. */
+  login: Program;
+  /** Exits with 0 when signed in. */
+  loginStatus?: Program;
+  /** Files under the user's home folder, any of which a sign-in leaves behind. */
+  loginFiles: string[];
+  /** The session mode and the variables under which it asks before it acts. */
+  asking: { mode?: string; env?: Record<string, string>; piExtension?: boolean };
+  /** Its mode for planning without editing. */
+  planMode?: string;
+  /** How its own session is cut at a turn. Without this it starts afresh with the transcript. */
+  fork?: 'claude' | 'codex';
+}
+
+const key = (variable: string): CredentialVariable => ({ variable, kind: 'key' });
+const file = (variable: string): CredentialVariable => ({ variable, kind: 'file' });
+const url = (variable: string): CredentialVariable => ({ variable, kind: 'url' });
+
+const claude = '@agentclientprotocol/claude-agent-acp/dist/index.js';
+const codex = '@agentclientprotocol/codex-acp/dist/index.js';
+const gemini = '@google/gemini-cli/bundle/gemini.js';
+const opencode = 'opencode-ai/bin/opencode.exe';
+const kimi = '@moonshot-ai/kimi-code/dist/main.mjs';
+
+export const presets: readonly Preset[] = [
+  {
+    id: 'claude-code',
+    name: 'Claude Code',
+    acp: [claude],
+    credentials: [
+      key('ANTHROPIC_API_KEY'),
+      { variable: 'CLAUDE_CODE_OAUTH_TOKEN', kind: 'token' },
+      url('ANTHROPIC_BASE_URL'),
+    ],
+    login: [claude, '--cli', 'auth', 'login'],
+    loginStatus: [claude, '--cli', 'auth', 'status', '--json'],
+    loginFiles: ['.claude/.credentials.json'],
+    asking: { mode: 'default' },
+    planMode: 'plan',
+    fork: 'claude',
+  },
+  {
+    id: 'codex',
+    name: 'Codex',
+    acp: [codex],
+    credentials: [key('OPENAI_API_KEY'), file('CODEX_AUTH_JSON'), url('OPENAI_BASE_URL')],
+    login: [codex, 'cli', 'login'],
+    loginStatus: [codex, 'cli', 'login', 'status'],
+    loginFiles: ['.codex/auth.json'],
+    asking: { mode: 'read-only' },
+    fork: 'codex',
+  },
+  {
+    id: 'gemini-cli',
+    name: 'Gemini CLI',
+    acp: [gemini, '--acp'],
+    credentials: [
+      key('GEMINI_API_KEY'),
+      url('GEMINI_BASE_URL'),
+      file('GOOGLE_APPLICATION_CREDENTIALS_JSON'),
+      { variable: 'GOOGLE_CLOUD_PROJECT', kind: 'setting' },
+      { variable: 'GOOGLE_CLOUD_LOCATION', kind: 'setting' },
+    ],
+    login: [gemini],
+    loginFiles: ['.gemini/oauth_creds.json'],
+    asking: { mode: 'default', env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } },
+    planMode: 'plan',
+  },
+  {
+    id: 'pi',
+    name: 'Pi',
+    acp: ['pi-acp/dist/index.js'],
+    credentials: [key('ANTHROPIC_API_KEY'), file('PI_AUTH_JSON')],
+    login: ['@earendil-works/pi-coding-agent/dist/cli.js'],
+    loginFiles: ['.pi/agent/auth.json'],
+    asking: { piExtension: true },
+  },
+  {
+    id: 'opencode',
+    name: 'OpenCode',
+    acp: [opencode, 'acp'],
+    credentials: [key('OPENCODE_API_KEY'), file('OPENCODE_AUTH_CONTENT')],
+    login: [opencode, 'auth', 'login'],
+    loginFiles: ['.local/share/opencode/auth.json'],
+    asking: { mode: 'build', env: { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask"}' } },
+    planMode: 'plan',
+  },
+  {
+    id: 'kimi-code',
+    name: 'Kimi Code',
+    acp: [kimi, 'acp'],
+    credentials: [file('KIMI_CODE_CONFIG_TOML'), url('KIMI_BASE_URL')],
+    login: [kimi, 'login'],
+    loginFiles: ['.kimi-code/credentials/kimi-code.json'],
+    asking: { mode: 'default' },
+    planMode: 'plan',
+  },
+];
+
+export function findPreset(id: string | undefined): Preset | undefined {
+  return presets.find((preset) => preset.id === id);
+}
