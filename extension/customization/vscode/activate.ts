@@ -1,11 +1,11 @@
 import type * as vscode from 'vscode';
 import type { Backends } from '../../backends/backends';
 import type { Shell } from '../../common/shell';
-import type { Customization } from '../customization';
+import { Customization } from '../customization';
 
 export function activateCustomization(
   _context: vscode.ExtensionContext,
-  _uses: { shell: Shell; backends: Backends },
+  { shell }: { shell: Shell; backends: Backends },
 ): Customization {
-  return undefined as never;
+  return new Customization(shell);
 }
