@@ -1,38 +1,64 @@
 import * as v from 'valibot';
 import type { Server } from '../backends/backend';
+import { Emitter } from '../common/events';
 import type { Shell } from '../common/shell';
 import { StoredFile } from '../common/stored';
-import type { WorkPlace } from '../protocol/workspace-code';
-import { parseSource } from './source';
+import type { WorkPlace, WorkspaceCode } from '../protocol/workspace-code';
+import { Plugins } from './addons/plugins';
+import { keepOutOfProfiles, Skills } from './addons/skills';
+import { parseSource } from './addons/source';
+import { Catalogue } from './catalogue';
+import { storedSettings } from './stored-settings';
+import { pluginsOnDisk } from './workspace/scan';
 import { emptyPlugin, Workspace } from './workspace/workspace';
 
 /** The server does not tell which plugins a conversation was started with. */
 const LAUNCH = { version: 1, schema: v.object({ attached: v.array(v.string()), withheld: v.array(v.string()) }) };
 
+export interface Launch {
+  id?: string;
+  folder: string;
+  server: Server;
+  /** What it goes without, for want of consent. */
+  withheld: WorkspaceCode[];
+  usesMcp: boolean;
+}
+
 export class Customization {
   readonly workspace: Workspace;
+  private readonly launches = new Emitter<Launch>();
+  /** This process is about to create a conversation. */
+  readonly onWillLaunch = this.launches.event;
 
-  constructor(private readonly shell: Shell) {
+  constructor(
+    private readonly shell: Shell,
+    readonly catalogue = new Catalogue(),
+  ) {
     this.workspace = new Workspace(shell);
   }
 
   /** What the workspace and the user's choices add to a create request: approved hooks, plugins. Opens no dialog. */
-  async additions(
-    server: Server,
-    task: WorkPlace & { id?: string; plugins?: string[] },
-  ): Promise<Record<string, unknown>> {
-    const attached = task.plugins ?? [];
-    const { hooks, withheld } = await this.workspace.admit(server, task);
-    const empty = await Promise.all(withheld.map(async (name) => ({ source: await emptyPlugin(server, name) })));
+  async additions(server: Server, task: WorkPlace & { id?: string; plugins?: string[] }): Promise<Record<string, unknown>> {
+    const { id, folder, plugins: attached = [] } = task;
+    const [found, settings] = await Promise.all([this.workspace.find(server, task), storedSettings(server)]);
+    await keepOutOfProfiles(server, settings.disabledSkills);
+
+    const hooks = found.find(({ kind, allowed }) => kind === 'hooks' && allowed)?.config;
+    const withheld = found.filter(({ allowed }) => !allowed);
+    const names = withheld.filter(({ kind }) => kind === 'plugin').map(({ name }) => name);
+    const empty = await Promise.all(names.map(async (name) => ({ source: await emptyPlugin(server, name) })));
     const plugins = [...empty, ...attached.map(parseSource)];
-    if (task.id && plugins.length) await this.launch(task.id).write({ attached, withheld });
+    if (id && plugins.length) await this.launch(id).write({ attached, withheld: names });
+
+    const usesMcp = [...settings.mcp.values()].some(({ enabled }) => enabled !== false);
+    this.launches.fire({ id, folder, server, withheld, usesMcp });
     return { ...(hooks && { hook_config: hooks }), ...(plugins.length > 0 && { plugins }) };
   }
 
   /** The server looks for plugins again whenever it reloads a conversation, so each later run is checked too. */
   beforeRun(server: Server, conversation: WorkPlace & { id: string }): Promise<void> {
     const withheld = async () => (await this.launch(conversation.id).read())?.withheld ?? [];
-    return this.workspace.refuseNewPlugins(server, conversation, withheld, conversation.id);
+    return this.workspace.refuseNewPlugins(server, conversation, withheld);
   }
 
   /** Drops what was kept about a deleted conversation. */
@@ -42,17 +68,23 @@ export class Customization {
 
   /** The skills that a slash menu can offer in a folder. */
   async skills(server: Server, directory?: string): Promise<{ name: string; description: string }[]> {
-    const { skills } = await server.client.skills.getSkills({ load_org: false, project_dir: directory });
-    return skills
-      .filter(({ type }) => type !== 'repo')
-      .map(({ name, description }) => ({ name, description: description ?? '' }));
+    const usable = await new Skills(server, this.catalogue).usable(directory);
+    return usable.map(({ name, description }) => ({ name, description }));
+  }
+
+  addons(server: Server) {
+    return { skills: new Skills(server, this.catalogue), plugins: new Plugins(server, this.catalogue) };
+  }
+
+  /** A conversation's plugins: the sources `attached` to it, the names `withheld`, and those `found` on disk now. */
+  async pluginsOf(server: Server, { id, directory }: { id: string; directory: string }) {
+    const [launch, onDisk] = await Promise.all([this.launch(id).read(), pluginsOnDisk(server, { user: true, directory })]);
+    const { attached = [], withheld = [] } = launch ?? {};
+    return { attached, withheld, found: onDisk.filter(({ name }) => !withheld.includes(name)) };
   }
 
   private launch(id: string) {
-    return new StoredFile(
-      this.shell,
-      this.shell.path.join(this.shell.home, 'customization', 'launches', `${id}.json`),
-      LAUNCH,
-    );
+    const path = this.shell.path.join(this.shell.home, 'customization', 'launches', `${id}.json`);
+    return new StoredFile(this.shell, path, LAUNCH);
   }
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
 import defaults from '../../../config/defaults.json';
@@ -6,6 +5,7 @@ import type { Server } from '../../backends/backend';
 import { CanvasError, messageOf } from '../../common/errors';
 import type { Shell } from '../../common/shell';
 import type { WorkspaceCode } from '../../protocol/workspace-code';
+import { sha256 } from '../digest';
 import { listHooks, parseHooks, scriptsOf, type HookConfig } from './hooks';
 
 export const HOOKS_FILE = '.openhands/hooks.json';
@@ -80,8 +80,6 @@ async function readAll(files: string[], read: (file: string) => Promise<Buffer |
   const contents = await pLimit(READS_AT_ONCE).map(files, read);
   return new Map(files.flatMap((file, index) => (contents[index] ? [[file, contents[index]] as const] : [])));
 }
-
-export const sha256 = (data: string | Buffer) => createHash('sha256').update(data).digest('hex');
 
 function digestOf(files: [string, string | Buffer][]): string {
   return sha256(JSON.stringify(files.map(([file, data]) => [file, sha256(data)])));

@@ -2,28 +2,18 @@ import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import type { Server } from '../../backends/backend';
 import { CanvasError } from '../../common/errors';
-import { Emitter } from '../../common/events';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { WorkPlace, WorkspaceCode } from '../../protocol/workspace-code';
+import { sha256 } from '../digest';
 import type { HookConfig } from './hooks';
-import { scan, sha256 } from './scan';
+import { scan } from './scan';
 
 /** The digests that the user allowed, by folder. */
 const CONSENT = { version: 1, schema: v.record(v.string(), v.array(v.string())) };
 
-export interface Withheld extends WorkPlace {
-  server: Server;
-  code: WorkspaceCode[];
-}
-
 /** Decides which of a repository's hooks and plugins run. */
 export class Workspace {
-  private readonly withholding = new Emitter<Withheld>();
-  /** A conversation goes without something that the user has not allowed. */
-  readonly onDidWithhold = this.withholding.event;
-  private readonly changes = new Emitter();
-  readonly onDidChangeConsent = this.changes.event;
   private readonly consent;
 
   constructor(private readonly shell: Shell) {
@@ -36,29 +26,17 @@ export class Workspace {
     return found.map((code) => ({ ...code, allowed: !code.problem && allowed.includes(code.digest) }));
   }
 
-  /** Takes the digests that the user was shown, so that a change made meanwhile is not allowed with them. */
-  async setAllowed(folder: string, digests: string[], allowed: boolean): Promise<void> {
+  /** Takes the digest that the user was shown, so that a change made meanwhile is not allowed with it. */
+  async setAllowed(folder: string, digest: string, allowed: boolean): Promise<void> {
     const key = this.key(folder);
     await this.consent.update((all = {}) => {
-      const others = (all[key] ?? []).filter((digest) => !digests.includes(digest));
-      return { ...all, [key]: allowed ? [...others, ...digests] : others };
+      const others = (all[key] ?? []).filter((other) => other !== digest);
+      return { ...all, [key]: allowed ? [...others, digest] : others };
     });
-    this.changes.fire();
-  }
-
-  /** For a new conversation: the hooks to send, and the names of the plugins to keep out. */
-  async admit(server: Server, place: WorkPlace): Promise<{ hooks?: HookConfig; withheld: string[] }> {
-    const found = await this.find(server, place);
-    const code = found.filter(({ allowed }) => !allowed);
-    if (code.length) this.withholding.fire({ server, directory: place.directory, folder: place.folder, code });
-    return {
-      hooks: found.find(({ kind, allowed }) => kind === 'hooks' && allowed)?.config,
-      withheld: code.filter(({ kind }) => kind === 'plugin').map(({ name }) => name),
-    };
   }
 
   /** Throws if the directory has a plugin that is neither allowed nor among those `replaced` by an attached one. */
-  async refuseNewPlugins(server: Server, place: WorkPlace, replaced: () => Promise<string[]>, conversation: string) {
+  async refuseNewPlugins(server: Server, place: WorkPlace & { id: string }, replaced: () => Promise<string[]>) {
     const unknown = (await this.find(server, place)).filter(({ kind, allowed }) => kind === 'plugin' && !allowed);
     if (!unknown.length) return;
     const harmless = await replaced();
@@ -69,7 +47,7 @@ export class Workspace {
       plugin.name,
       plugin.path,
     );
-    const fix = { label: l10n.t('Review'), command: 'agentCanvas.reviewHooks', args: [conversation] };
+    const fix = { label: l10n.t('Review'), command: 'agentCanvas.openSettings', args: ['hooks', place.id] };
     throw new CanvasError('needs-consent', message, { fix });
   }
 

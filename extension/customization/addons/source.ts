@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { CanvasError } from '../common/errors';
+import { CanvasError } from '../../common/errors';
 
 /** Where the server gets a skill, a plugin or an app. */
 export interface Source {
