@@ -1,4 +1,4 @@
-import type { AgentServerClient } from '@openhands/typescript-client/clients';
+import type { AgentServerClient, OpenHandsClient } from '@openhands/typescript-client/clients';
 import type { Event } from '../common/events';
 import type { Disposable } from '../common/lifetime';
 import type { Shell } from '../common/shell';
@@ -20,6 +20,24 @@ export interface Backend {
   connect(work?: Work): Promise<Server>;
   /** The machine that holds its checkouts. Where that is this one, no server is started for it. */
   shell(): Promise<Shell>;
+  /** Starts the server and the service as needed. Fails with `no-automation` where there can be none. */
+  automationService(work?: Work): Promise<AutomationService>;
+  /** Starts nothing. `onDidChange` fires when one comes up. */
+  runningAutomationService(): Promise<AutomationService | undefined>;
+}
+
+/** An automation service that answered. Its calls fail as those of a `Server` do. */
+export interface AutomationService {
+  /** Rooted at `/api/automation`. */
+  readonly client: OpenHandsClient;
+  /** The address under which this machine reaches `/api/automation`. */
+  readonly origin: string;
+  /** Posts a raw body, which `client` cannot do, and gives the JSON answer. */
+  upload<T>(
+    path: string,
+    body: Uint8Array,
+    options: { params?: Record<string, string>; contentType: string },
+  ): Promise<T>;
 }
 
 /** A server that answered. Calls on `client` that fail give a `CanvasError`: `http-<status>` or `unreachable`. */

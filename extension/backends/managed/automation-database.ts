@@ -1,0 +1,31 @@
+import { access } from 'node:fs/promises';
+import { layoutOf } from './layout';
+
+const BUSY_MS = 2000;
+
+/** Reads the service's own database, since starting the service to ask would take seconds and 350 MB. */
+async function exists(home: string, query: string): Promise<boolean> {
+  const path = layoutOf(home).automationDatabase;
+  if (
+    !(await access(path).then(
+      () => true,
+      () => false,
+    ))
+  )
+    return false;
+  const { DatabaseSync } = await import('node:sqlite');
+  const database = new DatabaseSync(path, { readOnly: true, timeout: BUSY_MS });
+  try {
+    // A first start that was cut short leaves a database without tables.
+    const isSetUp = database.prepare("SELECT 1 FROM sqlite_master WHERE name = 'automation_runs'").get();
+    return isSetUp !== undefined && database.prepare(query).get() !== undefined;
+  } finally {
+    database.close();
+  }
+}
+
+export const hasEnabledAutomations = (home: string) =>
+  exists(home, 'SELECT 1 FROM automations WHERE enabled AND deleted_at IS NULL');
+
+export const hasUnfinishedRuns = (home: string) =>
+  exists(home, "SELECT 1 FROM automation_runs WHERE status IN ('PENDING', 'RUNNING')");

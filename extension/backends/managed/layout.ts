@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+
+/** Where the managed backend keeps its things, under the user's Agent Canvas folder. */
+export function layoutOf(home: string) {
+  const server = join(home, 'server');
+  const automation = join(home, 'automation-service');
+  return {
+    run: join(home, 'run'),
+    logs: join(home, 'logs'),
+    log: join(home, 'logs', 'server.log'),
+    keeper: join(home, 'companions', 'keeper.py'),
+    installs: join(home, 'installs', 'server'),
+    catalogue: join(home, 'installs', 'catalogue', 'current'),
+    server,
+    settings: join(server, 'settings'),
+    encryptionKey: join(server, 'encryption-key.json'),
+    automation,
+    automationDatabase: join(automation, 'automations.db'),
+  };
+}

@@ -1,0 +1,131 @@
+import type { Socket } from 'node:net';
+import { hasEnabledAutomations, hasUnfinishedRuns } from '../../backends/managed/automation-database';
+import { onMessage, send, type FromSupervisor, type FromWindow, type Launch } from '../../backends/managed/control';
+import { layoutOf } from '../../backends/managed/layout';
+import type { Address } from '../../backends/server/address';
+import { inBackground, log } from '../../common/log';
+import { automationPlan, serverPlan } from './plans';
+import { Service } from './service';
+import { listenForWebhooks } from './webhooks';
+
+/** Owns the server and the automation service, for as long as a window, a run or an automation needs them. */
+export class Supervisor {
+  private readonly windows = new Set<Socket>();
+  private readonly server: Service;
+  private readonly automation: Service;
+  private wantsAutomation = false;
+  private wantsToRetire = false;
+  private ending?: FromSupervisor;
+  private review?: NodeJS.Timeout;
+
+  constructor(private readonly launch: Launch) {
+    const layout = layoutOf(launch.home);
+    let serverKey: string | undefined;
+    let webhookUrl: Promise<string> | undefined;
+    const announce = (conversations: string[]) => this.broadcast({ type: 'changed', conversations });
+    this.server = new Service({
+      name: 'server',
+      launch,
+      folder: layout.server,
+      plan: async (key) => {
+        serverKey = key;
+        return serverPlan(launch, key, await (webhookUrl ??= listenForWebhooks(() => serverKey, announce)));
+      },
+      onDidChange: () => {
+        this.broadcast(this.status());
+        void this.followServer();
+      },
+    });
+    this.automation = new Service({
+      name: 'automation',
+      launch,
+      folder: layout.automation,
+      plan: (key) => automationPlan(launch, key, this.address() ?? { url: '', key: '' }),
+      onDidChange: () => this.broadcast(this.status()),
+    });
+  }
+
+  start(): void {
+    this.server.start();
+    this.reviewLater();
+    const resumeAutomations = async () => (await hasEnabledAutomations(this.launch.home)) && this.automate();
+    inBackground('Looking for enabled automations', resumeAutomations());
+  }
+
+  admit(window: Socket, token: string): void {
+    onMessage<FromWindow>(window, (message) => {
+      if (this.windows.has(window)) return this.obey(message);
+      if (message.type !== 'hello' || message.token !== token) return void window.destroy();
+      this.windows.add(window);
+      if (this.ending) send(window, this.ending);
+      send(window, this.status());
+    });
+    window.on('close', () => this.windows.delete(window) && this.reviewLater());
+  }
+
+  async end(replace: boolean): Promise<void> {
+    if (this.ending) return;
+    log.info('Ending');
+    this.ending = { type: 'ending', replace };
+    this.broadcast(this.ending);
+    await Promise.all([this.automation.stop(), this.server.stop()]);
+    process.exit(0);
+  }
+
+  private obey(message: FromWindow): void {
+    if (message.type === 'automate') this.automate();
+    if (message.type === 'end') void this.end(message.replace);
+    if (message.type === 'retire') {
+      this.wantsToRetire = true;
+      this.reviewLater(0);
+    }
+  }
+
+  private automate(): void {
+    this.wantsAutomation = true;
+    void this.followServer();
+  }
+
+  /** The automation service holds the server's key, so it lives no longer than that key. */
+  private async followServer(): Promise<void> {
+    if (!this.address()) await this.automation.stop();
+    if (this.address() && this.wantsAutomation && !this.ending) this.automation.start();
+  }
+
+  private reviewLater(delay = this.launch.lingerMs): void {
+    clearTimeout(this.review);
+    this.review = setTimeout(() => inBackground('Checking whether the server is needed', this.endIfUnneeded()), delay);
+  }
+
+  private async endIfUnneeded(): Promise<void> {
+    const isWatched = () => this.windows.size > 0;
+    if (isWatched() && !this.wantsToRetire) return;
+    this.reviewLater();
+    if (await this.isBusy()) return;
+    if (isWatched()) return this.wantsToRetire ? this.end(true) : undefined;
+    const isAutomating = this.server.status.name !== 'failed' && (await hasEnabledAutomations(this.launch.home));
+    if (!isAutomating && !isWatched()) await this.end(false);
+  }
+
+  /** A server that does not answer makes this fail, and so counts as busy. */
+  private async isBusy(): Promise<boolean> {
+    const address = this.address();
+    if (!address) return this.server.status.name === 'starting';
+    if (this.automation.status.name === 'ready' && (await hasUnfinishedRuns(this.launch.home))) return true;
+    const { countActive } = await import('../../backends/server/activity');
+    return (await countActive(address)) > 0;
+  }
+
+  private address(): Address | undefined {
+    return this.server.status.name === 'ready' ? this.server.status.address : undefined;
+  }
+
+  private status(): FromSupervisor {
+    const { python, release } = this.launch;
+    return { type: 'status', server: this.server.status, automation: this.automation.status, python, release };
+  }
+
+  private broadcast(message: FromSupervisor): void {
+    for (const window of this.windows) send(window, message);
+  }
+}
