@@ -1,0 +1,98 @@
+import * as l10n from '@vscode/l10n';
+import { CanvasError } from '../common/errors';
+import type { Work } from '../common/work';
+import { installPreset } from './acp/install';
+import { findPreset, type Preset } from './acp/presets';
+import { accessOf, givenVariables } from './credentials/access';
+import { ANTHROPIC_URL, OAUTH_TOKEN, refuseConflict } from './credentials/fields';
+import { saysSignedIn, variableOf } from './credentials/login';
+import { settingsFix } from './fixes';
+import { allowedMcpServers, asSources, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
+import type { Secrets } from './secrets/secrets';
+import type { Keys } from './store/keys';
+
+/** The server gives an agent 90 s to start. */
+const DISCOVERY_SECONDS = 120;
+
+interface Discovery {
+  available_models: { model_id: string; name?: string | null }[];
+  error: { detail: string } | null;
+}
+
+export class AcpRuntime implements Runtime {
+  constructor(
+    private readonly keys: Keys,
+    private readonly secrets: Secrets,
+  ) {}
+
+  async launch(target: Target, options: { model?: string }, work?: Work): Promise<AcpLaunch> {
+    const [program, mcp] = await Promise.all([this.program(target, work), allowedMcpServers(target)]);
+    const settings = Object.keys(mcp).length ? { mcp_config: mcp } : undefined;
+    return { ...program, kind: 'acp', model: options.model ?? target.profile.model, settings };
+  }
+
+  async refresh(target: Target, conversation: string): Promise<boolean> {
+    await replaceSecrets(target, conversation, (await this.variables(target)).secrets);
+    return true;
+  }
+
+  async models(target: Target, work?: Work): Promise<{ id: string; label: string }[]> {
+    const { preset = 'custom', command, env, secrets } = await this.program(target, work);
+    work?.report?.(l10n.t('Asking {0} for its models', target.profile.name));
+    const mode = findPreset(preset)?.asking.mode;
+    const request = {
+      agent_settings: { agent_kind: 'acp', acp_server: preset, acp_command: command, acp_session_mode: mode },
+      secrets: asSources({ ...env, ...secrets }, target.definitions),
+    };
+    const found = await target.server.client.post<Discovery>('/api/acp/models', request, {
+      timeoutSeconds: DISCOVERY_SECONDS,
+    });
+    if (!found.error) return found.available_models.map(({ model_id: id, name }) => ({ id, label: name ?? id }));
+    const message = l10n.t('{0} did not start: {1}', target.profile.name, found.error.detail);
+    throw new CanvasError('agent-failed', message, { fix: settingsFix('agents', target.profile.id) });
+  }
+
+  switchModel({ server }: Target, conversation: string, model: string): Promise<void> {
+    return server.client.conversations.switchAcpModel(conversation, model);
+  }
+
+  private async program(target: Target, work?: Work) {
+    const { profile, server } = target;
+    const preset = findPreset(profile.preset);
+    const variables = await this.variables(target);
+    const command = profile.command ?? (await installPreset(preset!, server.shell, work));
+    if (preset && !profile.command) await requireAccess(preset, target, work);
+    return { preset: preset?.id, command, ...variables };
+  }
+
+  private async variables({ definitions, profile, server }: Target): Promise<Pick<AcpLaunch, 'env' | 'secrets'>> {
+    const env = { ...profile.env };
+    const secrets = {
+      ...(await this.secrets.values(definitions, profile.secrets, server)),
+      ...(await this.keys.of(definitions, profile.id)),
+    };
+    // The server blanks a secret's value out of all output, which would garble words such as "global".
+    for (const { variable, kind } of findPreset(profile.preset)?.credentials ?? []) {
+      if (kind !== 'setting' || !secrets[variable]) continue;
+      env[variable] = secrets[variable];
+      delete secrets[variable];
+    }
+    if (profile.preset === 'claude-code') {
+      const inherited = async (name: string) => ((await variableOf(server.shell, name)) ? [name] : []);
+      const names = [Object.keys({ ...env, ...secrets }), await inherited(OAUTH_TOKEN), await inherited(ANTHROPIC_URL)];
+      refuseConflict(names.flat(), settingsFix('agents', profile.id));
+    }
+    return { env, secrets };
+  }
+}
+
+/** Refuses only what is sure to fail: an agent may be set up in ways that we cannot see, such as its own files. */
+async function requireAccess(preset: Preset, { definitions, profile, server }: Target, work?: Work): Promise<void> {
+  const given = givenVariables(definitions, profile);
+  if (Object.keys(profile.env).length || (await accessOf(preset, given, server.shell)).ready) return;
+  if ((await saysSignedIn(preset, server.shell, work?.signal)) ?? server.shell.local) return;
+  const message = server.shell.local
+    ? l10n.t('{0} is not signed in, and has no key.', profile.name)
+    : l10n.t('{0} needs a key or token here: your sign-in stays on your own machine.', profile.name);
+  throw new CanvasError('not-set-up', message, { fix: settingsFix('agents', profile.id) });
+}

@@ -1,0 +1,78 @@
+import type { Server } from '../backends/backend';
+import type { Work } from '../common/work';
+import type { Profile } from '../protocol/agents';
+import type { Definitions } from './store/definitions';
+
+/** How to start an ACP program. The gate goes around it. */
+export interface AcpLaunch {
+  kind: 'acp';
+  /** The id of its preset; absent for a custom command. */
+  preset?: string;
+  command: string[];
+  /** Settings that are not secret. */
+  env: Record<string, string>;
+  /** Its credentials, and the secrets that its profile names, by variable. */
+  secrets: Record<string, string>;
+  model?: string;
+  /** More fields for the ACP agent's settings, such as `mcp_config`. */
+  settings?: Record<string, unknown>;
+}
+
+export interface OpenHandsLaunch {
+  kind: 'openhands';
+  /** Fields for the create request: the profile, the model and secrets. */
+  request: Record<string, unknown>;
+}
+
+/** One agent on one server. */
+export interface Target {
+  definitions: Definitions;
+  profile: Profile;
+  server: Server;
+}
+
+/** What differs between kinds of agent. */
+export interface Runtime {
+  launch(
+    target: Target,
+    options: { model?: string; plan?: boolean },
+    work?: Work,
+  ): Promise<AcpLaunch | OpenHandsLaunch>;
+  /** Gives a conversation the current credentials. Resolves to whether they hold until the definitions change. */
+  refresh(target: Target, conversation: string): Promise<boolean>;
+  models(target: Target, work?: Work): Promise<{ id: string; label: string }[]>;
+  switchModel(target: Target, conversation: string, model: string): Promise<void>;
+}
+
+export function asSources(secrets: Record<string, string>, { secrets: known }: Definitions) {
+  const describe = (name: string) => known.find((secret) => secret.name === name)?.description;
+  return Object.fromEntries(
+    Object.entries(secrets).map(([name, value]) => [
+      name,
+      { kind: 'StaticSecret' as const, value, description: describe(name) },
+    ]),
+  );
+}
+
+/** The parts of a conversation that say which credentials it holds. */
+interface Held {
+  agent: { llm?: { usage_id?: string } };
+  secret_registry?: { secret_sources?: Record<string, unknown> };
+}
+
+/** Leaves a conversation with these secrets and no others. The server cannot remove one, so the others are emptied. */
+export async function replaceSecrets({ server, definitions }: Target, id: string, secrets: Record<string, string>) {
+  const held = await server.client.get<Held>(`/api/conversations/${id}`);
+  const emptied = Object.fromEntries(Object.keys(held.secret_registry?.secret_sources ?? {}).map((name) => [name, '']));
+  const sources = asSources({ ...emptied, ...secrets }, definitions);
+  if (Object.keys(sources).length) await server.client.conversations.updateSecrets(id, { secrets: sources });
+  return held;
+}
+
+/** The server's MCP servers that a profile allows, with their secrets. */
+export async function allowedMcpServers({ server, profile: { mcpServers } }: Target): Promise<Record<string, unknown>> {
+  if (mcpServers?.length === 0) return {};
+  const settings = await server.client.settings.getSettings({ exposeSecrets: 'plaintext' });
+  const all = Object.entries(settings.agent_settings.mcp_config ?? {});
+  return Object.fromEntries(all.filter(([name]) => mcpServers?.includes(name) ?? true));
+}
