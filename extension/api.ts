@@ -89,12 +89,12 @@ export function createApi({ backends, conversations, automations }: Services, ed
   return {
     start: async (task) => present(await conversations.start(await withFolder(task))),
     list: async () => {
-      await conversations.loaded;
+      await conversations.fresh();
       return conversations.summaries().map(({ id }) => present(conversations.get(id)));
     },
     search: async (text) => {
-      const ids = new Set((await conversations.search(text)).map((hit) => hit.conversation));
-      return [...ids].map((id) => present(conversations.get(id)));
+      await conversations.fresh({ events: true });
+      return (await conversations.search(text)).map((hit) => present(conversations.get(hit.conversation)));
     },
     attach: (backend) => backends.attach(backend),
     automate: async (automation) => automations.create({ ...automation, task: await withFolder(automation.task) }),

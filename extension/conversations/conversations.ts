@@ -1,28 +1,252 @@
-import type { Event } from '../common/events';
+import { watch } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import * as l10n from '@vscode/l10n';
+import type { Backend } from '../backends/backend';
+import { coalesce } from '../common/coalesce';
+import { CanvasError, hasCode } from '../common/errors';
+import { Emitter } from '../common/events';
+import { Lifetime } from '../common/lifetime';
+import { inBackground, log } from '../common/log';
 import type { Work } from '../common/work';
-import type { Marks, Summary, Task } from '../protocol/conversation';
+import type { Summary, Task } from '../protocol/conversation';
 import type { SearchHit } from '../protocol/rows';
-import type { Conversation } from './conversation';
+import { folded } from '../protocol/text';
+import { removeGateState } from './acp/driver';
+import { Catalog } from './catalog';
+import { Conversation } from './conversation';
+import { Indexer } from './indexer';
+import type { Library } from './library/library';
+import { termsOf } from './library/words';
+import { isActive, toListing, type Listing } from './listing';
+import { uploadsOf } from './message';
+import { outboxFolder } from './outbox';
+import { create, type Starter, type StartOptions } from './start';
 
-export interface StartOptions {
-  id?: string;
-  title?: string;
-  marks?: Partial<Marks>;
-  /** Works in that conversation's checkout, or with `turn` in a new worktree of it as it was before that turn. */
-  from?: { conversation: Conversation; turn?: number };
-}
+const EXCERPTS = 200;
+/** How long a caller who wants everything waits for the servers, before what is known has to do. */
+const PATIENCE_MS = 5000;
 
 /** Every conversation of every backend. */
-export declare class Conversations {
+export class Conversations extends Lifetime {
+  private readonly changes = new Emitter<{ id: string; current?: Summary; previous?: Summary }>();
+  /** `current` is absent when it was deleted, and `previous` when it is new. */
+  readonly onDidChange = this.changes.event;
   /** Resolves once the library's list is in. It waits for no server. */
   readonly loaded: Promise<void>;
-  /** `current` is absent when it was deleted, and `previous` when it is new. */
-  readonly onDidChange: Event<{ id: string; current?: Summary; previous?: Summary }>;
-  summaries(): Summary[];
+  private readonly listings = new Map<string, Listing>();
+  private readonly opened = new Map<string, Conversation>();
+  private readonly catalogs = new Map<Backend, Catalog>();
+  private readonly unsaved = new Set<string>();
+  /** A list that was on its way when one was deleted must not bring it back. */
+  private readonly deleted = new Set<string>();
+  private readonly around: Starter & { library: Library };
+  private readonly indexer = this.add(
+    new Indexer({
+      listings: () => this.listings.values(),
+      isReachable: ({ summary }) => this.backendOf(summary)?.server !== undefined,
+      open: (id) => this.get(id),
+    }),
+  );
+
+  constructor(around: Starter & { library: Library }) {
+    super();
+    this.around = { ...around, sharesCheckout: (summary) => this.sharing(summary).some(({ archived }) => !archived) };
+    this.add({ dispose: () => new Lifetime(...this.opened.values(), ...this.catalogs.values()).dispose() });
+    this.add(around.library.onDidEmpty(() => this.refill()));
+    this.loaded = this.load();
+  }
+
+  summaries(): Summary[] {
+    return Array.from(this.listings.values(), ({ summary }) => summary);
+  }
+
   /** Throws when there is none. */
-  get(id: string): Conversation;
+  get(id: string): Conversation {
+    const opened = this.opened.get(id);
+    if (opened) return opened;
+    const listing = this.listings.get(id);
+    if (!listing) throw new CanvasError('deleted', l10n.t('This conversation has been deleted.'));
+    const conversation = new Conversation(listing, this.around);
+    this.opened.set(id, conversation);
+    const record = () => this.opened.has(id) && this.record(conversation.session.listing);
+    conversation.onDidChange(record);
+    conversation.session.onDidChange(record);
+    return conversation;
+  }
+
   /** Resolves once the first message is on its way. Never opens a dialog. */
-  start(task: Task, options?: StartOptions, work?: Work): Promise<Conversation>;
-  delete(id: string): Promise<{ keptOn?: string }>;
-  search(text: string): Promise<SearchHit[]>;
+  async start(task: Task, options?: StartOptions, work?: Work): Promise<Conversation> {
+    await this.loaded;
+    const listing = await create(this.around, task, options, work);
+    this.put(listing);
+    const conversation = this.get(listing.summary.id);
+    try {
+      await conversation.send({ text: task.prompt, attachments: task.attachments });
+    } catch (error) {
+      await this.delete(conversation.id).catch((cause: unknown) => log.warn('Could not remove the conversation', cause));
+      throw error;
+    }
+    return conversation;
+  }
+
+  /** Carries out a plan. The OpenHands planner has no tools for that, so a new conversation takes over its checkout. */
+  async build(planner: Conversation): Promise<Conversation> {
+    const { agentKind, agent, model, approvals, title } = planner.summary;
+    if (agentKind === 'openhands') {
+      const task = { prompt: 'Carry out the plan in .agents_tmp/PLAN.md.', agent, model, approvals };
+      return this.start(task, { title: l10n.t('Build: {0}', title), from: { conversation: planner } });
+    }
+    await planner.setMode('default');
+    await planner.session.tag({ plan: false });
+    await planner.send({ text: 'Carry out the plan.' });
+    return planner;
+  }
+
+  /** Work that never landed stays on the branch that is returned. If it cannot be saved, nothing is deleted. */
+  async delete(id: string): Promise<{ keptOn?: string }> {
+    const conversation = this.get(id);
+    const { summary, session } = conversation;
+    const server = await conversation.backend.connect();
+    const unlessGone = (error: unknown) => {
+      if (!hasCode(error, 'http-404', 'deleted')) throw error;
+    };
+    await conversation.stop().catch(unlessGone);
+    const checkout = this.sharing(summary).length > 0 ? undefined : await conversation.checkout();
+    const kept = await checkout?.remove();
+    await server.client.conversations.deleteConversation(id).catch(unlessGone);
+    await this.forget(id);
+    await Promise.all([session.outbox.remove(), server.shell.remove(uploadsOf(server.shell, id)), removeGateState({ server, id })]);
+    return kept ?? {};
+  }
+
+  /** One hit for each conversation, the most recently changed first. It needs no server. */
+  async search(text: string): Promise<SearchHit[]> {
+    await this.loaded;
+    const terms = termsOf(text);
+    if (terms.length === 0) return [];
+    await Promise.all([this.save(), ...this.opened.values().map(async ({ session }) => session.feed?.save())]);
+    const inRows = await this.around.library.store.search(text, EXCERPTS);
+    const hits = new Map(inRows.map((hit) => [hit.conversation, hit]));
+    return this.summaries()
+      .filter(({ id, title }) => hits.has(id) || terms.every((term) => folded(title).includes(term)))
+      .sort((a, b) => b.updatedAt - a.updatedAt)
+      .map(({ id }) => hits.get(id) ?? { conversation: id, excerpt: '' });
+  }
+
+  /** Waits a few seconds at most for the backends that are up to be listed, and with `events` to be indexed too. */
+  async fresh({ events = false } = {}): Promise<void> {
+    await this.loaded;
+    const listed = Promise.all(this.catalogs.values().map((catalog) => catalog.current));
+    await Promise.race([events ? listed.then(this.indexer.wake) : listed, sleep(PATIENCE_MS, undefined, { ref: false })]);
+  }
+
+  private async load(): Promise<void> {
+    const { library, backends } = this.around;
+    const [stored] = await Promise.all([
+      library.store.listings().catch((error: unknown) => log.error('Could not read the library', error)),
+      backends.loaded,
+    ]);
+    for (const listing of JSON.parse(stored || '[]') as Listing[]) this.listings.set(listing.summary.id, listing);
+    this.add(backends.onDidChange((backend) => this.track(backend)));
+    for (const backend of backends.all()) this.track(backend);
+    for (const summary of this.summaries()) {
+      const backend = isActive(summary.status) && this.backendOf(summary);
+      if (!backend) continue;
+      this.get(summary.id);
+      inBackground(`Connecting to ${backend.name}`, backend.connect());
+    }
+    inBackground('Watching the outbox', this.watchOutbox());
+  }
+
+  private track(backend: Backend): void {
+    const known = () => this.summaries().filter((summary) => summary.backend === backend.id);
+    if (!this.around.backends.all().includes(backend)) {
+      this.catalogs.get(backend)?.dispose();
+      this.catalogs.delete(backend);
+      for (const { id } of known()) void this.forget(id);
+      return;
+    }
+    if (backend.server) void this.indexer.wake();
+    if (this.catalogs.has(backend)) return;
+    const catalog = new Catalog(backend, {
+      known,
+      get: (id) => this.listings.get(id)?.summary,
+      put: (info) => {
+        const previous = this.listings.get(info.id);
+        // The same server may be attached twice, and the conversation stays with the backend that had it first.
+        if (previous && previous.summary.backend !== backend.id && this.backendOf(previous.summary)) return;
+        if (!this.deleted.has(info.id)) this.put(toListing(info, backend.id, previous));
+      },
+      remove: (id) => void this.forget(id),
+    });
+    this.catalogs.set(backend, catalog);
+  }
+
+  /** Other windows and the automation runner write there too. */
+  private async watchOutbox(): Promise<void> {
+    const folder = outboxFolder(this.around.shell);
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const watcher = watch(folder, { persistent: false }, (_kind, name) => {
+      const id = name?.match(/^(.*)\.json$/)?.[1];
+      if (id && this.listings.has(id)) inBackground('Reading the outbox', this.get(id).session.outbox.read());
+    });
+    watcher.on('error', (error) => log.warn('Lost sight of the outbox', error));
+    this.add({ dispose: () => watcher.close() });
+  }
+
+  private put(listing: Listing): void {
+    const { id, status } = listing.summary;
+    const opened = this.opened.get(id);
+    if (opened) return opened.session.adopt(listing);
+    this.record(listing);
+    if (isActive(status)) this.get(id);
+  }
+
+  private record(listing: Listing): void {
+    const { id } = listing.summary;
+    const previous = this.listings.get(id);
+    if (isDeepStrictEqual(listing, previous)) return;
+    this.listings.set(id, listing);
+    this.unsaved.add(id);
+    // A feed's rows are stored under its listing, so that goes first.
+    void this.save();
+    if (listing.indexedAt !== listing.summary.updatedAt && !isActive(listing.summary.status)) void this.indexer.wake();
+    if (isDeepStrictEqual(listing.summary, previous?.summary)) return;
+    this.changes.fire({ id, current: listing.summary, previous: previous?.summary });
+  }
+
+  private readonly save = coalesce('Saving the list', async () => {
+    const listings = [...this.unsaved].flatMap((id) => this.listings.get(id) ?? []);
+    this.unsaved.clear();
+    if (listings.length > 0) await this.around.library.store.saveListings(listings);
+  });
+
+  private async forget(id: string): Promise<void> {
+    const previous = this.listings.get(id)?.summary;
+    const conversation = this.opened.get(id);
+    if (previous && this.backendOf(previous)) this.deleted.add(id);
+    this.listings.delete(id);
+    this.opened.delete(id);
+    conversation?.dispose();
+    if (previous) this.changes.fire({ id, previous });
+    await this.around.library.store.remove(id).catch((error: unknown) => log.warn('Could not update the library', error));
+  }
+
+  private refill(): void {
+    for (const listing of this.listings.values()) {
+      this.unsaved.add(listing.summary.id);
+      this.put({ ...listing, indexedAt: undefined });
+    }
+    void this.save().then(() => this.opened.forEach(({ session }) => session.feed?.restart()));
+  }
+
+  private sharing({ id, checkout }: Summary): Summary[] {
+    return this.summaries().filter((other) => checkout && other.checkout === checkout && other.id !== id);
+  }
+
+  private backendOf(summary: Summary): Backend | undefined {
+    return this.around.backends.all().find(({ id }) => id === summary.backend);
+  }
 }

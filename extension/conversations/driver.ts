@@ -5,8 +5,10 @@ import type { Answer, ApprovalMode, Request } from '../protocol/conversation';
 export interface Driver {
   /** Applies the mode from now on. Called before every run, and when the user changes it. */
   setApprovals(mode: ApprovalMode): Promise<void>;
-  /** Answers that request and no other, and lets the turn go on. */
+  /** Answers that request and no other. Where that leaves the agent idle, the caller starts a run. */
   answer(request: Request, answer: Answer): Promise<void>;
+  /** Clears away whatever a new run must not pick up. */
+  prepareRun?(): Promise<void>;
   /** Ends the turn, keeping what was said and denying what waits. Returns once it is asked for. */
   stop(): Promise<void>;
   /** Makes the agent forget the turn that a user message began, and all after it. Gives a token for `remember`. */

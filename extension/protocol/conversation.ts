@@ -82,6 +82,8 @@ export interface Summary extends Marks {
   /** The id of its checkout, which a hand-off shares. Absent for conversations that another client started. */
   checkout?: string;
   parent?: string;
+  /** It makes a plan, and edits nothing. */
+  plan?: boolean;
   createdAt: number;
   updatedAt: number;
   /** When the latest turn began. */

@@ -10,6 +10,8 @@ interface RowBase {
 
 export interface UserRow extends RowBase {
   kind: 'user';
+  /** Counts the user's messages from 1, those of rewound turns too, so it is never used twice. */
+  ordinal: number;
   text: string;
   /** Data URLs. */
   images?: string[];
@@ -58,6 +60,8 @@ export interface InlineDiff {
 export interface ToolRow extends RowBase {
   kind: 'tool';
   tool: ToolKind;
+  /** The model's own id for the call. */
+  call?: string;
   state: ToolState;
   /** One line: the command, the file or the tool's name. */
   title: string;

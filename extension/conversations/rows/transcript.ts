@@ -1,5 +1,5 @@
 import { Emitter } from '../../common/events';
-import type { AgentAbilities, Request, Usage } from '../../protocol/conversation';
+import type { AgentAbilities, ProposedAction, Request, Usage } from '../../protocol/conversation';
 import type { Draft, Row } from '../../protocol/rows';
 
 export type RowChange =
@@ -13,12 +13,16 @@ export interface FoldState {
   /** The last event folded. */
   seq: number;
   turn: number;
+  /** The latest `UserRow.ordinal`. */
+  messages: number;
   /** The server's own status. */
   execution: string;
   /** The event at which a run last began or ended. */
   executionSeq: number;
   /** Unanswered, oldest first. They are dropped when the run ends. */
   requests: Request[];
+  /** OpenHands actions that have no outcome yet. Any run would carry them out. */
+  proposed: { id: string; action: ProposedAction }[];
   abilities: AgentAbilities;
   usage?: Usage;
   turnStartedAt?: number;
@@ -27,9 +31,11 @@ export interface FoldState {
 export const emptyState = (): FoldState => ({
   seq: -1,
   turn: 0,
+  messages: 0,
   execution: 'idle',
   executionSeq: -1,
   requests: [],
+  proposed: [],
   abilities: { commands: [], modes: [] },
 });
 

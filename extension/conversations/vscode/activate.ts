@@ -1,14 +1,14 @@
 import type * as vscode from 'vscode';
-import type { Agents } from '../../agents/agents';
-import type { Backends } from '../../backends/backends';
-import type { Checkouts } from '../../checkouts/checkouts';
-import type { Shell } from '../../common/shell';
-import type { Customization } from '../../customization/customization';
-import type { Conversations } from '../conversations';
+import { setting } from '../../common/vscode/settings';
+import type { ApprovalMode } from '../../protocol/conversation';
+import { Conversations } from '../conversations';
+import { Library } from '../library/library';
+import type { Starter } from '../start';
 
-export function activateConversations(
-  _context: vscode.ExtensionContext,
-  _uses: { shell: Shell; backends: Backends; customization: Customization; agents: Agents; checkouts: Checkouts },
-): Conversations {
-  return undefined as never;
+export function activateConversations(context: vscode.ExtensionContext, uses: Starter): Conversations {
+  const library = new Library(uses.shell.home, context.asAbsolutePath('dist/library.js'));
+  const defaultApprovals = () => setting<ApprovalMode>('defaultApprovals');
+  const conversations = new Conversations({ ...uses, library, defaultApprovals });
+  context.subscriptions.push(conversations, library);
+  return conversations;
 }

@@ -1,0 +1,232 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as l10n from '@vscode/l10n';
+import { coalesce } from '../common/coalesce';
+import { CanvasError, hasCode, messageOf } from '../common/errors';
+import { Emitter, until } from '../common/events';
+import type { Answer, Message } from '../protocol/conversation';
+import { isActive, statusOf } from './listing';
+import { checkMessage, toContent } from './message';
+import type { OutboxContents, Waiting } from './outbox';
+import type { FoldState } from './rows/transcript';
+import type { Session, Step } from './session';
+
+/** The server is still winding up the run before. */
+const WINDING_UP_MS = 25;
+const NO_SLOT_MS = 1000;
+
+export const isRunning = (state: FoldState) => isActive(statusOf(state.execution));
+
+const isBusy = (error: unknown) => hasCode(error, 'http-409', 'http-429');
+
+const nextMessage = ({ queue }: OutboxContents) => queue.find(({ error }) => !error);
+
+/** Whether the outbox holds anything that goes out by itself. */
+export const hasWork = (contents: OutboxContents) => contents.runAfter !== undefined || !!nextMessage(contents);
+
+/** The one path by which a conversation is made to run: messages go through the outbox, one turn at a time. */
+export class Runs {
+  private readonly changes = new Emitter();
+  readonly onDidChange = this.changes.event;
+  /** The server has no free slot for the run that is owed. */
+  queued = false;
+  /** Why the outbox could not be worked off. */
+  failure?: Error;
+
+  constructor(private readonly session: Session) {}
+
+  /** If this throws, the message was neither sent nor kept. */
+  async send(message: Message): Promise<void> {
+    checkMessage(message);
+    this.checkBudget();
+    const { session } = this;
+    const { outbox } = session;
+    const id = randomUUID();
+    const overrules = session.listing.summary.request?.id;
+    await session.backend.connect();
+    await outbox.update(({ queue }) => queue.push({ id, text: message.text, attachments: message.attachments, overrules }));
+    const waiting = () => outbox.contents.queue.find((entry) => entry.id === id);
+    const isQueued = () => {
+      const state = session.feed?.transcript.state;
+      return this.queued || (!!state && isRunning(state) && (!overrules || state.requests[0]?.id !== overrules));
+    };
+    await Promise.race([this.pump(), until(session.onDidChange, () => !waiting() || isQueued())]);
+    const left = waiting();
+    if (!left?.error || left.ordinal !== undefined || !this.failure) return;
+    const { failure } = this;
+    await this.edit(id);
+    throw failure;
+  }
+
+  async edit(id: string, text?: string): Promise<void> {
+    await this.session.outbox.update((contents) => {
+      const entry = contents.queue.find((candidate) => candidate.id === id);
+      if (!entry || (entry.ordinal !== undefined && !entry.error)) {
+        throw new CanvasError('already-sent', l10n.t('That message has already been sent.'));
+      }
+      if (text === undefined) contents.queue = contents.queue.filter((other) => other !== entry);
+      else checkMessage(Object.assign(entry, { text, error: undefined }));
+    });
+    if (text === undefined) this.set({ failure: undefined });
+    void this.pump();
+  }
+
+  async resume(): Promise<void> {
+    this.checkBudget();
+    await this.session.exclusively(async (step) => {
+      if (isRunning(step.state)) return;
+      await (await this.session.checkout())?.resumeTurn();
+      await this.oweRun(step);
+    });
+    void this.pump();
+  }
+
+  async answer(id: string, answer: Answer): Promise<void> {
+    for (;;) {
+      try {
+        await this.session.exclusively((step) => this.answerIn(step, id, answer));
+        return void this.pump();
+      } catch (error) {
+        if (!isBusy(error)) throw error;
+        await sleep(this.retryDelay(error));
+      } finally {
+        this.set({ queued: false });
+      }
+    }
+  }
+
+  /** Messages that were waiting are held back, since they were written for a turn that would have finished. */
+  async stop(why = l10n.t('Held back, because the agent was stopped.')): Promise<void> {
+    const { session } = this;
+    const starting = session.outbox.contents.runAfter !== undefined;
+    await this.holdBack(why);
+    await session.withFeed(async (feed) => {
+      // The lock's holder, and the socket, may both be waiting for the very step that is to be stopped.
+      if (starting || session.listing.summary.status === 'working') {
+        await session.stepOn(await session.backend.connect(), feed).driver.stop();
+      }
+      await session.exclusively((step) => halt(step));
+    });
+    this.set({ queued: false });
+  }
+
+  /** Works off the outbox as far as can be done now. It is called whenever that may have changed. */
+  readonly pump = coalesce('Sending', async () => {
+    const { session } = this;
+    if (!hasWork(session.outbox.contents)) return this.set({ queued: false });
+    try {
+      this.set({ failure: undefined });
+      await session.exclusively((step) => this.advance(step));
+      this.set({ queued: false });
+    } catch (error) {
+      if (hasCode(error, 'closed', 'deleted')) return;
+      if (isBusy(error)) return void setTimeout(() => void this.pump(), this.retryDelay(error));
+      // What is in the outbox goes out when the connection is back.
+      if (hasCode(error, 'unreachable') && session.backend.state.name !== 'failed') throw error;
+      this.set({ failure: error as Error, queued: false });
+      await this.holdBack(messageOf(error));
+    }
+  });
+
+  private async advance(step: Step): Promise<void> {
+    const { outbox } = this.session;
+    const arrived = ({ ordinal }: Waiting) => ordinal !== undefined && ordinal <= step.state.messages;
+    const hasRun = () => step.state.executionSeq > (outbox.contents.runAfter ?? Infinity);
+    if (outbox.contents.queue.some(arrived) || hasRun()) {
+      await outbox.update((contents) => {
+        contents.queue = contents.queue.filter((entry) => !arrived(entry));
+        if (hasRun()) contents.runAfter = undefined;
+      });
+    }
+    const request = step.state.requests[0]?.id;
+    if (request && outbox.contents.queue.some(({ overrules, error }) => overrules === request && !error)) await halt(step);
+    if (isRunning(step.state)) return;
+
+    const message = nextMessage(outbox.contents);
+    const owed = outbox.contents.runAfter !== undefined && message?.ordinal === undefined;
+    if (!owed && !message) return;
+    this.checkBudget();
+    const { agent, approvals, model } = this.session.listing.summary;
+    await Promise.all([
+      step.driver.setApprovals(approvals),
+      step.driver.prepareRun?.(),
+      this.session.around.agents.refresh(agent, step.server, { id: this.session.id, model }),
+    ]);
+    if (!owed) await this.deliver(step, message!.id);
+    if (outbox.contents.runAfter === undefined) return;
+    await step.server.client.conversations.runConversation(this.session.id);
+    this.set({ queued: false });
+    const { runAfter } = outbox.contents;
+    await step.feed.reach(() => step.state.executionSeq > (runAfter ?? -Infinity));
+    await outbox.update((contents) => (contents.runAfter = undefined));
+  }
+
+  private async deliver({ server, state }: Step, id: string): Promise<void> {
+    const { session } = this;
+    const ordinal = state.messages + 1;
+    const note = await (await session.checkout())?.beginTurn(session.turnKey(ordinal));
+    let message: Waiting | undefined;
+    await session.outbox.update((contents) => {
+      // It may have been edited, removed or held back during the checkpoint.
+      message = contents.queue.find((entry) => entry.id === id && !entry.error);
+      if (!message) return;
+      message.ordinal = ordinal;
+      contents.runAfter = state.seq;
+      contents.rewinds = [];
+    });
+    if (!message) return;
+    const content = await toContent(message, note, server.shell, session.id);
+    await server.client.conversations.sendEvent(session.id, { role: 'user', content }, { run: false });
+    await session.outbox.update((contents) => (contents.queue = contents.queue.filter((entry) => entry.id !== id)));
+  }
+
+  private async answerIn(step: Step, id: string, answer: Answer): Promise<void> {
+    const request = step.state.requests.find((open) => open.id === id);
+    if (!request) throw new CanvasError('stale-request', l10n.t('That request is no longer waiting for an answer.'));
+    const waitsOnServer = step.state.execution === 'waiting_for_confirmation';
+    if (waitsOnServer) await step.driver.setApprovals(this.session.listing.summary.approvals);
+    if (waitsOnServer && !answer.allow) await this.oweRun(step);
+    await step.driver.answer(request, answer);
+    await step.feed.reach(() => !step.state.requests.some((open) => open.id === id));
+  }
+
+  private retryDelay(error: unknown): number {
+    const queued = hasCode(error, 'http-429');
+    this.set({ queued });
+    return queued ? NO_SLOT_MS : WINDING_UP_MS;
+  }
+
+  private async oweRun({ state }: Step): Promise<void> {
+    await this.session.outbox.update((contents) => (contents.runAfter = state.seq));
+  }
+
+  private async holdBack(why: string): Promise<void> {
+    await this.session.outbox.update((contents) => {
+      contents.runAfter = undefined;
+      for (const entry of contents.queue) entry.error ??= why;
+    });
+  }
+
+  private checkBudget(): void {
+    const { id, cost = 0, spendingCap = Infinity } = this.session.listing.summary;
+    if (cost < spendingCap) return;
+    const fix = { label: l10n.t('Change the cap'), command: 'agentCanvas.setSpendingCap', args: [id] };
+    throw new CanvasError('over-budget', l10n.t('This conversation has reached its spending cap of ${0}.', spendingCap), { fix });
+  }
+
+  private set(change: Partial<Pick<Runs, 'queued' | 'failure'>>): void {
+    const { queued, failure } = this;
+    Object.assign(this, change);
+    if (queued !== this.queued || failure !== this.failure) this.changes.fire();
+  }
+}
+
+/** Ends the run, if there is one. A run that comes to wait just as it is stopped is stopped again. */
+export async function halt(step: Step): Promise<void> {
+  while (isRunning(step.state)) {
+    const { executionSeq } = step.state;
+    await step.driver.stop();
+    await step.feed.reach(() => step.state.executionSeq > executionSeq || !isRunning(step.state));
+    await step.feed.sync(step.server);
+  }
+}

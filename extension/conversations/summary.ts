@@ -1,0 +1,36 @@
+import type { Summary } from '../protocol/conversation';
+import { statusOf } from './listing';
+import { oneLine } from './rows/clip';
+import type { Transcript } from './rows/transcript';
+import { hasWork, type Runs } from './runs';
+import type { Session } from './session';
+
+/** The listing, brought up to date by what the log and the outbox say. */
+export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summary {
+  const summary = { ...listing.summary, changes: outbox.contents.changes ?? listing.summary.changes };
+  if (feed?.live) {
+    const { state } = feed.transcript;
+    const [request] = state.requests;
+    summary.status = request ? 'waiting' : statusOf(state.execution);
+    summary.request = request && { id: request.id, title: request.title };
+    summary.activity = activityOf(feed.transcript);
+    summary.cost = state.usage?.cost || summary.cost;
+    summary.turnStartedAt = state.turnStartedAt;
+  }
+  const overruled = outbox.contents.queue.some(({ overrules, error }) => !error && overrules === summary.request?.id);
+  const denied = (outbox.contents.runAfter ?? -1) >= (feed?.transcript.state.executionSeq ?? Infinity);
+  const answered = overruled || denied || runs.queued;
+  if (summary.status === 'waiting' ? summary.request && answered : hasWork(outbox.contents)) {
+    return { ...summary, status: 'working', request: undefined, queued: runs.queued || undefined };
+  }
+  if (runs.failure && summary.status !== 'working') return { ...summary, status: 'failed', activity: runs.failure.message };
+  return { ...summary, queued: undefined };
+}
+
+function activityOf(transcript: Transcript): string | undefined {
+  for (const row of transcript.currentTurn()) {
+    if (row.kind === 'tool') return row.title;
+    if (row.kind === 'agent' || row.kind === 'notice') return oneLine(row.text);
+  }
+  return undefined;
+}

@@ -1,0 +1,83 @@
+import { isDeepStrictEqual } from 'node:util';
+import * as l10n from '@vscode/l10n';
+import { coalesce } from '../common/coalesce';
+import { Lifetime, type Disposable } from '../common/lifetime';
+import { inBackground } from '../common/log';
+import { isActive } from './listing';
+import { hasWork, isRunning, type Runs } from './runs';
+import type { Session } from './session';
+
+/** What a conversation needs done as it goes, whether or not anyone looks at it. */
+export class Upkeep implements Disposable {
+  private following?: Lifetime;
+  private checkoutChanges?: Disposable;
+  /** What the outbox was last worked off against. */
+  private pumpedAt = '';
+  private capping = false;
+
+  constructor(
+    private readonly session: Session,
+    private readonly runs: Runs,
+  ) {}
+
+  /** Called at every change. */
+  review(): void {
+    const { session } = this;
+    const { status, cost = 0, spendingCap = Infinity } = session.listing.summary;
+    this.follow(isActive(status));
+    const state = session.feed?.live ? session.feed.transcript.state : undefined;
+    const { contents } = session.outbox;
+    const moment = state && hasWork(contents) ? `${state.executionSeq} ${contents.queue.map(({ id }) => id).join()}` : '';
+    if (moment && moment !== this.pumpedAt) void this.runs.pump();
+    this.pumpedAt = moment;
+    if (!state) return;
+
+    if (!isRunning(state) && state.executionSeq !== session.listing.checkpointedSeq) void this.checkpoint();
+    const overCap = state.execution === 'running' && cost >= spendingCap;
+    if (overCap && !this.capping) {
+      inBackground('Stopping at the cap', this.runs.stop(l10n.t('Held back, because the spending cap was reached.')));
+    }
+    this.capping = overCap;
+  }
+
+  /** Takes the checkpoint that ends a turn, if it is due. */
+  readonly checkpoint = coalesce('The checkpoint after a turn', async () => {
+    const { session } = this;
+    const state = session.feed?.live ? session.feed.transcript.state : undefined;
+    if (!state || isRunning(state) || state.executionSeq === session.listing.checkpointedSeq) return;
+    session.listing = { ...session.listing, checkpointedSeq: state.executionSeq };
+    // The next message's own checkpoint ends this turn, and one taken later would end the wrong turn.
+    if (hasWork(await session.outbox.read())) return;
+    await (await this.checkout())?.endTurn();
+    await this.measure();
+  });
+
+  /** The checkout, whose changes from now on reach the summary. */
+  async checkout() {
+    const checkout = await this.session.checkout();
+    this.checkoutChanges ??= checkout?.onDidChange(() => void this.measure());
+    return checkout;
+  }
+
+  dispose(): void {
+    this.follow(false);
+    this.checkoutChanges?.dispose();
+  }
+
+  private readonly measure = coalesce('Counting changes', async () => {
+    const changes = await (await this.checkout())?.pending();
+    const { outbox } = this.session;
+    if (!isDeepStrictEqual(changes, outbox.contents.changes)) await outbox.update((contents) => (contents.changes = changes));
+  });
+
+  private follow(wanted: boolean): void {
+    if (wanted === !!this.following) return;
+    this.following?.dispose();
+    this.following = undefined;
+    if (!wanted) return;
+    const following = (this.following = new Lifetime());
+    following.add(this.session.hold());
+    const watching = this.checkout().then((checkout) => checkout && following === this.following && following.add(checkout.watch()));
+    inBackground('Watching the checkout', watching);
+  }
+}
