@@ -1,5 +1,6 @@
 import type { Server } from '../backends/backend';
 import type { Work } from '../common/work';
+import { storedSettings } from '../customization/stored-settings';
 import type { Profile } from '../protocol/agents';
 import type { Definitions } from './store/definitions';
 
@@ -72,7 +73,6 @@ export async function replaceSecrets({ server, definitions }: Target, id: string
 /** The server's MCP servers that a profile allows, with their secrets. */
 export async function allowedMcpServers({ server, profile: { mcpServers } }: Target): Promise<Record<string, unknown>> {
   if (mcpServers?.length === 0) return {};
-  const settings = await server.client.settings.getSettings({ exposeSecrets: 'plaintext' });
-  const all = Object.entries(settings.agent_settings.mcp_config ?? {});
+  const all = [...(await storedSettings(server, true)).mcp];
   return Object.fromEntries(all.filter(([name]) => mcpServers?.includes(name) ?? true));
 }

@@ -1,4 +1,5 @@
 import type { Server } from '../../backends/backend';
+import { storedSettings } from '../../customization/stored-settings';
 import type { Llm } from '../models/check';
 import { allProfiles } from '../profiles/profiles';
 import type { Definitions } from './definitions';
@@ -33,7 +34,9 @@ export class ServerProfiles {
   /** Gives the profile's id. */
   saveAgent(server: Server, name: string, version: string, fields: object): Promise<string> {
     return this.once(server, `agent ${name}`, version + JSON.stringify(fields), async () => {
-      await server.client.agentProfiles.saveAgentProfile(name, { ...fields, agent_kind: 'openhands' });
+      const { disabledSkills } = await storedSettings(server);
+      const profile = { disabled_skills: disabledSkills, ...fields, agent_kind: 'openhands' as const };
+      await server.client.agentProfiles.saveAgentProfile(name, profile);
       return (await server.client.agentProfiles.getAgentProfile(name)).profile.id;
     });
   }

@@ -1,8 +1,21 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { Backends } from '../../backends/backends';
 import type { Shell } from '../../common/shell';
-import type { Agents } from '../agents';
+import { Agents } from '../agents';
+import { keepServersInStep } from '../keep-in-step';
+import { agentCommands } from './commands';
 
-export function activateAgents(_context: vscode.ExtensionContext, _uses: { shell: Shell; backends: Backends }): Agents {
-  return undefined as never;
+export function activateAgents(context: vscode.ExtensionContext, uses: { shell: Shell; backends: Backends }): Agents {
+  const agents = new Agents({ ...uses, vault: context.secrets });
+  const { home, path } = uses.shell;
+  const file = new vscode.RelativePattern(vscode.Uri.file(home), path.basename(agents.registry.path));
+  const watcher = vscode.workspace.createFileSystemWatcher(file);
+  context.subscriptions.push(
+    watcher,
+    watcher.onDidCreate(() => agents.registry.announce()),
+    watcher.onDidChange(() => agents.registry.announce()),
+    keepServersInStep(agents, uses.backends),
+    agentCommands(agents),
+  );
+  return agents;
 }
