@@ -87,7 +87,11 @@ export class Catalog extends Lifetime {
     let page: string | undefined;
     do {
       const sort_order = 'UPDATED_AT_DESC' as ConversationSortOrder;
-      const found = await conversations.searchConversations({ sort_order, page_id: page, limit: page ? PAGE : FIRST_PAGE });
+      const found = await conversations.searchConversations({
+        sort_order,
+        page_id: page,
+        limit: page ? PAGE : FIRST_PAGE,
+      });
       const last = found.items.at(-1);
       const unchanged = last && unseen.get(last.id)?.updatedAt === Date.parse(last.updated_at!);
       for (const info of found.items) {

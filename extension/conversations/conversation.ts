@@ -5,7 +5,16 @@ import type { Checkout } from '../checkouts/checkout';
 import { CanvasError, hasCode } from '../common/errors';
 import { Emitter, until, type Event } from '../common/events';
 import { Lifetime, type Disposable } from '../common/lifetime';
-import type { Answer, ConversationDetail, DiffStat, Marks, Message, RewindScope, Status, Summary } from '../protocol/conversation';
+import type {
+  Answer,
+  ConversationDetail,
+  DiffStat,
+  Marks,
+  Message,
+  RewindScope,
+  Status,
+  Summary,
+} from '../protocol/conversation';
 import type { Draft, RowPage } from '../protocol/rows';
 import type { Feed } from './feed';
 import type { Listing } from './listing';
@@ -60,7 +69,12 @@ export class Conversation implements Disposable {
       summary,
       connected: session.feed?.live ?? false,
       request: state.requests.find(({ id }) => id === summary.request?.id),
-      queue: queue.map(({ id, text, error, attachments }) => ({ id, text, error, attachments: attachments?.map(({ name }) => ({ name })) })),
+      queue: queue.map(({ id, text, error, attachments }) => ({
+        id,
+        text,
+        error,
+        attachments: attachments?.map(({ name }) => ({ name })),
+      })),
       usage: state.usage,
       abilities: { ...state.abilities },
       canResume: summary.status === 'failed' || (summary.status === 'idle' && state.execution === 'paused'),
@@ -113,7 +127,9 @@ export class Conversation implements Disposable {
         await feed.sync(await this.backend.connect());
       }
       const rows = await this.session.read((reader) => reader.before());
-      const draft = this.draft?.text ? [{ id: '', seq: 0, turn: 0, kind: 'agent', text: this.draft.text } as const] : [];
+      const draft = this.draft?.text
+        ? [{ id: '', seq: 0, turn: 0, kind: 'agent', text: this.draft.text } as const]
+        : [];
       return toMarkdown([...rows, ...draft], { details });
     });
   }
@@ -163,7 +179,10 @@ export class Conversation implements Disposable {
   settled(): Promise<Status> {
     return this.session.withFeed(async (feed) => {
       do {
-        await until(this.onDidChange, () => this.summary.status !== 'working' || this.backend.state.name !== 'ready' || this.disposed);
+        await until(
+          this.onDidChange,
+          () => this.summary.status !== 'working' || this.backend.state.name !== 'ready' || this.disposed,
+        );
         await this.catchUp(feed);
         await this.upkeep.checkpoint();
       } while (this.summary.status === 'working' || !feed.live);

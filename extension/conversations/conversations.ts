@@ -85,7 +85,9 @@ export class Conversations extends Lifetime {
     try {
       await conversation.send({ text: task.prompt, attachments: task.attachments });
     } catch (error) {
-      await this.delete(conversation.id).catch((cause: unknown) => log.warn('Could not remove the conversation', cause));
+      await this.delete(conversation.id).catch((cause: unknown) =>
+        log.warn('Could not remove the conversation', cause),
+      );
       throw error;
     }
     return conversation;
@@ -117,7 +119,11 @@ export class Conversations extends Lifetime {
     const kept = await checkout?.remove();
     await server.client.conversations.deleteConversation(id).catch(unlessGone);
     await this.forget(id);
-    await Promise.all([session.outbox.remove(), server.shell.remove(uploadsOf(server.shell, id)), removeGateState({ server, id })]);
+    await Promise.all([
+      session.outbox.remove(),
+      server.shell.remove(uploadsOf(server.shell, id)),
+      removeGateState({ server, id }),
+    ]);
     return kept ?? {};
   }
 
@@ -126,7 +132,7 @@ export class Conversations extends Lifetime {
     await this.loaded;
     const terms = termsOf(text);
     if (terms.length === 0) return [];
-    await Promise.all([this.save(), ...this.opened.values().map(async ({ session }) => session.feed?.save())]);
+    await Promise.all([this.save(), ...Array.from(this.opened.values(), async ({ session }) => session.feed?.save())]);
     const inRows = await this.around.library.store.search(text, EXCERPTS);
     const hits = new Map(inRows.map((hit) => [hit.conversation, hit]));
     return this.summaries()
@@ -138,8 +144,11 @@ export class Conversations extends Lifetime {
   /** Waits a few seconds at most for the backends that are up to be listed, and with `events` to be indexed too. */
   async fresh({ events = false } = {}): Promise<void> {
     await this.loaded;
-    const listed = Promise.all(this.catalogs.values().map((catalog) => catalog.current));
-    await Promise.race([events ? listed.then(this.indexer.wake) : listed, sleep(PATIENCE_MS, undefined, { ref: false })]);
+    const listed = Promise.all(Array.from(this.catalogs.values(), (catalog) => catalog.current));
+    await Promise.race([
+      events ? listed.then(this.indexer.wake) : listed,
+      sleep(PATIENCE_MS, undefined, { ref: false }),
+    ]);
   }
 
   private async load(): Promise<void> {
@@ -231,7 +240,9 @@ export class Conversations extends Lifetime {
     this.opened.delete(id);
     conversation?.dispose();
     if (previous) this.changes.fire({ id, previous });
-    await this.around.library.store.remove(id).catch((error: unknown) => log.warn('Could not update the library', error));
+    await this.around.library.store
+      .remove(id)
+      .catch((error: unknown) => log.warn('Could not update the library', error));
   }
 
   private refill(): void {

@@ -73,7 +73,9 @@ export class Feed implements Disposable {
     const { drops } = this;
     await until(this.onDidChange, () => isMet() || this.drops !== drops || this.ended !== undefined);
     if (isMet()) return;
-    throw this.ended ?? new CanvasError('unreachable', l10n.t('The connection to {0} was lost.', this.source.backend.name));
+    throw (
+      this.ended ?? new CanvasError('unreachable', l10n.t('The connection to {0} was lost.', this.source.backend.name))
+    );
   }
 
   readonly save = coalesce('Saving to the library', async () => {

@@ -23,12 +23,16 @@ export async function rewind(session: Session, runs: Runs, turn: number, scope: 
     const { position, row } = await start();
     const checkout = scope === 'chat' ? undefined : await session.checkout();
     if (scope !== 'chat' && !checkout) {
-      throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so only its chat can be rewound.'));
+      throw new CanvasError(
+        'no-checkout',
+        l10n.t('Another client started this conversation, so only its chat can be rewound.'),
+      );
     }
     const undo: OutboxContents['rewinds'][number] = { files: !!checkout };
     const { dropped } = session.listing;
     if (scope !== 'files') {
-      const keptTranscript = () => session.read(async (reader) => toMarkdown(await reader.before(position), { details: false }));
+      const keptTranscript = () =>
+        session.read(async (reader) => toMarkdown(await reader.before(position), { details: false }));
       undo.chat = { dropped, token: await step.driver.forget({ event: row.id, keptTurns: turn - 1, keptTranscript }) };
     }
     try {
@@ -39,7 +43,8 @@ export async function rewind(session: Session, runs: Runs, turn: number, scope: 
       throw error;
     }
     await session.outbox.update(({ rewinds }) => rewinds.push(undo));
-    if (undo.chat) await hide(session, step, [...dropped.filter(([from]) => from < row.seq), [row.seq, step.state.seq]]);
+    if (undo.chat)
+      await hide(session, step, [...dropped.filter(([from]) => from < row.seq), [row.seq, step.state.seq]]);
   });
 }
 

@@ -44,7 +44,9 @@ export class Runs {
     const id = randomUUID();
     const overrules = session.listing.summary.request?.id;
     await session.backend.connect();
-    await outbox.update(({ queue }) => queue.push({ id, text: message.text, attachments: message.attachments, overrules }));
+    await outbox.update(({ queue }) =>
+      queue.push({ id, text: message.text, attachments: message.attachments, overrules }),
+    );
     const waiting = () => outbox.contents.queue.find((entry) => entry.id === id);
     const isQueued = () => {
       const state = session.feed?.transcript.state;
@@ -139,7 +141,8 @@ export class Runs {
       });
     }
     const request = step.state.requests[0]?.id;
-    if (request && outbox.contents.queue.some(({ overrules, error }) => overrules === request && !error)) await halt(step);
+    if (request && outbox.contents.queue.some(({ overrules, error }) => overrules === request && !error))
+      await halt(step);
     if (isRunning(step.state)) return;
 
     const message = nextMessage(outbox.contents);
@@ -211,7 +214,11 @@ export class Runs {
     const { id, cost = 0, spendingCap = Infinity } = this.session.listing.summary;
     if (cost < spendingCap) return;
     const fix = { label: l10n.t('Change the cap'), command: 'agentCanvas.setSpendingCap', args: [id] };
-    throw new CanvasError('over-budget', l10n.t('This conversation has reached its spending cap of ${0}.', spendingCap), { fix });
+    throw new CanvasError(
+      'over-budget',
+      l10n.t('This conversation has reached its spending cap of ${0}.', spendingCap),
+      { fix },
+    );
   }
 
   private set(change: Partial<Pick<Runs, 'queued' | 'failure'>>): void {

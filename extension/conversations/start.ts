@@ -34,7 +34,12 @@ export interface Starter extends Surroundings {
 }
 
 /** Makes a task's checkout and its conversation, ready for the first message. A failure leaves nothing behind. */
-export async function create(starter: Starter, task: Task, options: StartOptions = {}, work: Work = {}): Promise<Listing> {
+export async function create(
+  starter: Starter,
+  task: Task,
+  options: StartOptions = {},
+  work: Work = {},
+): Promise<Listing> {
   checkMessage({ text: task.prompt, attachments: task.attachments });
   checkChoice('where', task.where, ['folder', 'worktree', 'container']);
   checkMarks(task);
@@ -77,7 +82,8 @@ export async function create(starter: Starter, task: Task, options: StartOptions
     });
     return toListing(info, backend.id);
   } catch (error) {
-    if (!shared) await checkout.remove().catch((cause: unknown) => log.warn('Could not remove the new checkout', cause));
+    if (!shared)
+      await checkout.remove().catch((cause: unknown) => log.warn('Could not remove the new checkout', cause));
     throw error;
   }
 }
@@ -93,7 +99,12 @@ interface Wanted extends Pick<StartOptions, 'from'> {
   task: Task;
 }
 
-async function checkOut({ checkouts }: Starter, backend: Backend, { id, title, task, from }: Wanted, work: Work): Promise<Checkout> {
+async function checkOut(
+  { checkouts }: Starter,
+  backend: Backend,
+  { id, title, task, from }: Wanted,
+  work: Work,
+): Promise<Checkout> {
   const folder = from?.conversation.summary.folder ?? task.folder;
   if (!folder) {
     const message = l10n.t('The agent needs a folder to work in. Open one, or name one in the task.');
@@ -108,6 +119,9 @@ async function checkOut({ checkouts }: Starter, backend: Backend, { id, title, t
 /** A server that we did not start would run `git init` in any other folder. */
 async function requireRepository({ shell }: Server, directory: string): Promise<void> {
   if ((await shell.run(['git', '-C', directory, 'rev-parse', '--git-dir'])).code === 0) return;
-  const message = l10n.t('{0} is not a git repository, and this backend would make it one. Run "git init" there first.', directory);
+  const message = l10n.t(
+    '{0} is not a git repository, and this backend would make it one. Run "git init" there first.',
+    directory,
+  );
   throw new CanvasError('not-a-repository', message);
 }

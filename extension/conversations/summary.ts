@@ -23,7 +23,8 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
   if (summary.status === 'waiting' ? summary.request && answered : hasWork(outbox.contents)) {
     return { ...summary, status: 'working', request: undefined, queued: runs.queued || undefined };
   }
-  if (runs.failure && summary.status !== 'working') return { ...summary, status: 'failed', activity: runs.failure.message };
+  if (runs.failure && summary.status !== 'working')
+    return { ...summary, status: 'failed', activity: runs.failure.message };
   return { ...summary, queued: undefined };
 }
 

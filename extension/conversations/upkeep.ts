@@ -27,7 +27,8 @@ export class Upkeep implements Disposable {
     this.follow(isActive(status));
     const state = session.feed?.live ? session.feed.transcript.state : undefined;
     const { contents } = session.outbox;
-    const moment = state && hasWork(contents) ? `${state.executionSeq} ${contents.queue.map(({ id }) => id).join()}` : '';
+    const moment =
+      state && hasWork(contents) ? `${state.executionSeq} ${contents.queue.map(({ id }) => id).join()}` : '';
     if (moment && moment !== this.pumpedAt) void this.runs.pump();
     this.pumpedAt = moment;
     if (!state) return;
@@ -67,7 +68,8 @@ export class Upkeep implements Disposable {
   private readonly measure = coalesce('Counting changes', async () => {
     const changes = await (await this.checkout())?.pending();
     const { outbox } = this.session;
-    if (!isDeepStrictEqual(changes, outbox.contents.changes)) await outbox.update((contents) => (contents.changes = changes));
+    if (!isDeepStrictEqual(changes, outbox.contents.changes))
+      await outbox.update((contents) => (contents.changes = changes));
   });
 
   private follow(wanted: boolean): void {
@@ -77,7 +79,9 @@ export class Upkeep implements Disposable {
     if (!wanted) return;
     const following = (this.following = new Lifetime());
     following.add(this.session.hold());
-    const watching = this.checkout().then((checkout) => checkout && following === this.following && following.add(checkout.watch()));
+    const watching = this.checkout().then(
+      (checkout) => checkout && following === this.following && following.add(checkout.watch()),
+    );
     inBackground('Watching the checkout', watching);
   }
 }

@@ -64,7 +64,11 @@ export class Store {
       if (!entry?.state) return { state: emptyState(), first: 0, rows: [] };
       const sql = 'SELECT key, json FROM rows WHERE key >= ? AND key < ? ORDER BY key DESC LIMIT ?';
       const tail = this.db.query<{ key: number; json: string }>(sql, entry.base, entry.base + SLOTS, count).reverse();
-      return { state: JSON.parse(entry.state) as FoldState, first: (tail[0]?.key ?? 0) % SLOTS, rows: tail.map(parseRow) };
+      return {
+        state: JSON.parse(entry.state) as FoldState,
+        first: (tail[0]?.key ?? 0) % SLOTS,
+        rows: tail.map(parseRow),
+      };
     });
   }
 
@@ -105,7 +109,9 @@ export class Store {
 
   find(id: string, text: string): number[] {
     const wanted = folded(text);
-    return this.rows(id, 0, SLOTS).flatMap((row, position) => (folded(shownText(row)).includes(wanted) ? [position] : []));
+    return this.rows(id, 0, SLOTS).flatMap((row, position) =>
+      folded(shownText(row)).includes(wanted) ? [position] : [],
+    );
   }
 
   /** The latest matching row of each conversation. Only the first `excerpts` of the newest are read. */
@@ -116,12 +122,19 @@ export class Store {
       JOIN conversations ON number = key / ${SLOTS} ORDER BY number DESC`;
     return this.db.query<{ id: string; key: number }>(sql, match).map(({ id, key }, index) => {
       const [row] = index < excerpts ? this.db.query<{ json: string }>('SELECT json FROM rows WHERE key = ?', key) : [];
-      return { conversation: id, position: key % SLOTS, excerpt: row ? excerptOf(searchableText(parseRow(row)), query) : '' };
+      return {
+        conversation: id,
+        position: key % SLOTS,
+        excerpt: row ? excerptOf(searchableText(parseRow(row)), query) : '',
+      };
     });
   }
 
   private entry(id: string): Entry | undefined {
-    return this.db.query<Entry>(`SELECT number * ${SLOTS} AS base, dropped, state FROM conversations WHERE id = ?`, id)[0];
+    return this.db.query<Entry>(
+      `SELECT number * ${SLOTS} AS base, dropped, state FROM conversations WHERE id = ?`,
+      id,
+    )[0];
   }
 
   private lastMessage({ base }: Entry, condition: string, value: number) {
@@ -140,7 +153,13 @@ export class Store {
     const kept = this.lastMessage(entry, 'seq <= ?', Math.min(2 ** 31, ...differing.map((span) => parseInt(span))));
     this.cut(entry, kept?.position ?? 0);
     const { abilities } = entry.state ? (JSON.parse(entry.state) as FoldState) : emptyState();
-    const state = kept && { ...emptyState(), abilities, seq: kept.row.seq - 1, turn: kept.row.turn - 1, messages: kept.row.ordinal - 1 };
+    const state = kept && {
+      ...emptyState(),
+      abilities,
+      seq: kept.row.seq - 1,
+      turn: kept.row.turn - 1,
+      messages: kept.row.ordinal - 1,
+    };
     const sql = 'UPDATE conversations SET dropped = ?, state = ? WHERE id = ?';
     this.db.query(sql, JSON.stringify(dropped), state ? JSON.stringify(state) : null, id);
   }

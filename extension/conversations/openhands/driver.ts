@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import type { ServerEvent } from '../../backends/backend';
 import { CanvasError } from '../../common/errors';
 import type { Driver, DriverTarget } from '../driver';
 import type { FoldState } from '../rows/transcript';
@@ -48,7 +49,8 @@ export function openHandsDriver({ server, id }: DriverTarget, { directory, state
 
     async forget({ event }) {
       const [before, message] = await Promise.all([leaf(), conversations.getEvent(id, event)]);
-      await navigate(message.parent_id && message.parent_id !== '__root__' ? message.parent_id : null);
+      const parent = (message as ServerEvent).parent_id;
+      await navigate(parent && parent !== '__root__' ? parent : null);
       return before ?? '';
     },
 
@@ -57,7 +59,10 @@ export function openHandsDriver({ server, id }: DriverTarget, { directory, state
     },
 
     setMode() {
-      throw new CanvasError('no-modes', l10n.t('OpenHands has no modes. Start a new conversation with /plan to plan first.'));
+      throw new CanvasError(
+        'no-modes',
+        l10n.t('OpenHands has no modes. Start a new conversation with /plan to plan first.'),
+      );
     },
   };
 }

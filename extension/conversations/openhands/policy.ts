@@ -6,7 +6,8 @@ const inCallTo = (tool: string, pattern: string) => `^(?=.* ${tool} ${tool}$).*?
 const CHANGING_PROGRAMS =
   'rm|rmdir|mv|cp|ln|dd|tee|touch|mkdir|chmod|chown|truncate|kill|pkill|sudo|xargs|curl|wget|ssh|scp|rsync|docker|kubectl|' +
   'npm|npx|pnpm|yarn|pip3?|uv|cargo|make|apt|apt-get|brew|python3?|node|perl|ruby|bash|sh';
-const CHANGING_GIT = 'add|am|apply|checkout|cherry-pick|clean|commit|config|merge|pull|push|rebase|reset|restore|revert|stash|switch';
+const CHANGING_GIT =
+  'add|am|apply|checkout|cherry-pick|clean|commit|config|merge|pull|push|rebase|reset|restore|revert|stash|switch';
 const EDIT = '(?:^| )(?:create|str_replace|insert|undo_edit) ';
 const CONFIGURATION = String.raw`\.(?:git|github|vscode|devcontainer|husky|openhands|agents|claude|codex|gemini)[/\\]|\.(?:mcp\.json|envrc|npmrc) `;
 
@@ -15,7 +16,10 @@ const LONGEST_READ = 29_000;
 
 /** What asks even when the model calls it harmless. A false match costs one question. */
 function ourPatterns(root: string): string[] {
-  const inside = root.normalize('NFKC').replaceAll(/\s+/g, ' ').replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
+  const inside = root
+    .normalize('NFKC')
+    .replaceAll(/\s+/g, ' ')
+    .replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
   return [
     // The model's rating is among the arguments, and it rates a command that changes the project MEDIUM.
     inCallTo('terminal', String.raw`\bMEDIUM\b`),

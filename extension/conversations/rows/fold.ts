@@ -53,7 +53,15 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
     endTurn(transcript, 'interrupted');
     state.turn++;
     state.turnStartedAt = Date.parse(event.timestamp);
-    transcript.put({ id, kind: 'user', ordinal: state.messages, text, images, attachments, skills: event.activated_skills });
+    transcript.put({
+      id,
+      kind: 'user',
+      ordinal: state.messages,
+      text,
+      images,
+      attachments,
+      skills: event.activated_skills,
+    });
   },
 
   ActionEvent(event, transcript) {
@@ -70,7 +78,8 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
     const { action_id: id, observation } = event;
     const row = settle(transcript, id);
     if (!row) return;
-    if (!observation.task_list || observation.is_error) return transcript.put({ ...row, ...outcomeOf(event, row.tool) });
+    if (!observation.task_list || observation.is_error)
+      return transcript.put({ ...row, ...outcomeOf(event, row.tool) });
     const tasks = observation.task_list.map(({ title, notes, status }) => {
       return { title, notes, state: status === 'in_progress' ? 'doing' : status === 'done' ? 'done' : 'todo' } as const;
     });
@@ -83,7 +92,7 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
   },
 
   AgentErrorEvent(event, transcript) {
-    const started = transcript.currentTurn().find((row) => row.kind === 'tool' && row.call === event.tool_call_id);
+    const started = [...transcript.currentTurn()].find((row) => row.kind === 'tool' && row.call === event.tool_call_id);
     const row = started && settle(transcript, started.id);
     if (!row) return notice(transcript, event, { level: 'error', text: oneLine(event.error), detail: event.error });
     const state = /interrupted/i.test(event.error) ? 'interrupted' : 'failed';
@@ -133,7 +142,11 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
   StreamingDeltaEvent: unseen,
 };
 
-function say(transcript: Transcript, event: { id: string } & Pick<Events['MessageEvent'], 'critic_result'>, text: string) {
+function say(
+  transcript: Transcript,
+  event: { id: string } & Pick<Events['MessageEvent'], 'critic_result'>,
+  text: string,
+) {
   const result = event.critic_result;
   const critic = result ? { score: result.score, message: result.message ?? undefined } : undefined;
   if (text.trim()) transcript.put({ id: event.id, kind: 'agent', text, critic });

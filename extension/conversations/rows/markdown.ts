@@ -5,7 +5,7 @@ import type { Row, ToolRow } from '../../protocol/rows';
 
 /** A fence longer than any run of backticks inside, so that the text cannot close it. */
 export function fenced(text: string, language = ''): string {
-  const longest = text.matchAll(/`{3,}/g).reduce((length, [run]) => Math.max(length, run.length), 2);
+  const longest = [...text.matchAll(/`{3,}/g)].reduce((length, [run]) => Math.max(length, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
@@ -15,7 +15,12 @@ export function toMarkdown(rows: Row[], { details }: { details: boolean }): stri
   const blocks = rows.flatMap((row): string[] => {
     switch (row.kind) {
       case 'user':
-        return [`## ${l10n.t('You')}`, row.text, ...(row.attachments ?? []).map((name) => `- ${name}`), `## ${l10n.t('Agent')}`];
+        return [
+          `## ${l10n.t('You')}`,
+          row.text,
+          ...(row.attachments ?? []).map((name) => `- ${name}`),
+          `## ${l10n.t('Agent')}`,
+        ];
       case 'agent':
         return [row.text];
       case 'thought':

@@ -13,7 +13,9 @@ export function foldStatus(execution: string, transcript: Transcript): void {
   if (execution !== 'running') transcript.draft = undefined;
   if (execution === 'waiting_for_confirmation' && state.proposed.length > 0) {
     const actions = state.proposed.map(({ action }) => action);
-    state.requests = [{ id: state.proposed[0]!.id, title: oneLine(actions.map(({ detail }) => detail).join(' · ')), actions }];
+    state.requests = [
+      { id: state.proposed[0]!.id, title: oneLine(actions.map(({ detail }) => detail).join(' · ')), actions },
+    ];
   }
   if (ENDS.has(execution)) endTurn(transcript, execution === 'finished' ? 'done' : 'interrupted');
 }

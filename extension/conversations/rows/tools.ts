@@ -72,7 +72,11 @@ export function outcomeOf({ id, observation }: Known<'ObservationEvent'>, tool: 
     }
   }
   const format = screenshot?.startsWith('/9j/') ? 'jpeg' : 'png';
-  return { ...common, ...clipOutput(text, id), image: screenshot ? `data:image/${format};base64,${screenshot}` : images[0] };
+  return {
+    ...common,
+    ...clipOutput(text, id),
+    image: screenshot ? `data:image/${format};base64,${screenshot}` : images[0],
+  };
 }
 
 function editOf(action: Action): ProposedEdit | undefined {
@@ -81,7 +85,8 @@ function editOf(action: Action): ProposedEdit | undefined {
   const before = action.old_str ?? action.old_string;
   const after = action.new_str ?? action.new_string;
   if (!path) return undefined;
-  if (action.command === 'str_replace' || action.kind === 'EditAction') return { path, before: before ?? '', after: after ?? '' };
+  if (action.command === 'str_replace' || action.kind === 'EditAction')
+    return { path, before: before ?? '', after: after ?? '' };
   if (action.command === 'insert') return { path, before: '', after: after ?? '' };
   return action.command !== 'undo_edit' && typeof whole === 'string' ? { path, after: whole } : undefined;
 }

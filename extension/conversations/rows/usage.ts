@@ -15,7 +15,8 @@ export function usageOf(stats: Stats | undefined): Usage {
     models.reduce((sum, [, metrics]) => sum + (metrics.accumulated_token_usage?.[count] ?? 0), 0);
   // A switch of model adds an entry, so the agent's own is the last that is not a helper's.
   const agent = models.findLast(
-    ([name, metrics]) => !/condenser|critic|title|ask-agent|task:/.test(name) && metrics.accumulated_token_usage?.per_turn_token,
+    ([name, metrics]) =>
+      !/condenser|critic|title|ask-agent|task:/.test(name) && metrics.accumulated_token_usage?.per_turn_token,
   )?.[1].accumulated_token_usage;
   return {
     cost: models.reduce((sum, [, metrics]) => sum + (metrics.accumulated_cost ?? 0), 0),
