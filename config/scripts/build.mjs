@@ -1,9 +1,12 @@
 import { globSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { build } from 'esbuild';
+import { packCatalogue } from './catalogue.mjs';
 
 process.chdir(`${import.meta.dirname}/../..`);
 rmSync('dist', { recursive: true, force: true });
+
+packCatalogue('dist/catalogue');
 
 /** Every `main` file is a bundle, named for its folder. */
 const entries = (pattern) => Object.fromEntries(globSync(pattern).map((file) => [basename(dirname(file)), file]));

@@ -239,7 +239,7 @@ export class Conversation implements Disposable {
   pursueGoal(objective: string): Promise<void> {
     return this.whenIdle(async (step) => {
       const { messages, executionSeq } = step.state;
-      await Promise.all([step.driver.setApprovals(this.summary.approvals), step.driver.prepareRun?.()]);
+      await this.runs.prepare(step);
       await (await this.checkout())?.beginTurn(this.session.turnKey(messages + 1));
       await step.server.client.conversations.startGoal(this.id, { objective, max_iterations: GOAL_ROUNDS });
       await step.feed.reach(() => step.state.executionSeq > executionSeq);

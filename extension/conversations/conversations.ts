@@ -93,6 +93,11 @@ export class Conversations extends Lifetime {
     return conversation;
   }
 
+  /** Sets what every new conversation's system prompt is told about its server. */
+  brief(briefing: Starter['briefing']): void {
+    this.around.briefing = briefing;
+  }
+
   /** Carries out a plan. The OpenHands planner has no tools for that, so a new conversation takes over its checkout. */
   async build(planner: Conversation): Promise<Conversation> {
     const { agentKind, agent, model, approvals, title } = planner.summary;
@@ -121,6 +126,7 @@ export class Conversations extends Lifetime {
     await this.forget(id);
     await Promise.all([
       session.outbox.remove(),
+      this.around.customization.forget(id),
       server.shell.remove(uploadsOf(server.shell, id)),
       removeGateState({ server, id }),
     ]);

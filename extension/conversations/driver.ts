@@ -7,7 +7,9 @@ export interface Driver {
   setApprovals(mode: ApprovalMode): Promise<void>;
   /** Answers that request and no other. Where that leaves the agent idle, the caller starts a run. */
   answer(request: Request, answer: Answer): Promise<void>;
-  /** Clears away whatever a new run must not pick up. */
+  /** Clears away what the last run left unfinished, before anything new is logged. */
+  tidy?(): Promise<void>;
+  /** Called right before every run, once its message is logged. */
   prepareRun?(): Promise<void>;
   /** Ends the turn, keeping what was said and denying what waits. Returns once it is asked for. */
   stop(): Promise<void>;

@@ -130,6 +130,19 @@ export class Runs {
     }
   });
 
+  /** What must hold before any run. */
+  async prepare({ driver, server }: Step): Promise<void> {
+    this.checkBudget();
+    const { agents, customization } = this.session.around;
+    const { summary } = this.session.listing;
+    await Promise.all([
+      driver.setApprovals(summary.approvals),
+      driver.tidy?.(),
+      agents.refresh(summary.agent, server, summary),
+      summary.checkout && customization.beforeRun(server, summary),
+    ]);
+  }
+
   private async advance(step: Step): Promise<void> {
     const { outbox } = this.session;
     const arrived = ({ ordinal }: Waiting) => ordinal !== undefined && ordinal <= step.state.messages;
@@ -148,15 +161,10 @@ export class Runs {
     const message = nextMessage(outbox.contents);
     const owed = outbox.contents.runAfter !== undefined && message?.ordinal === undefined;
     if (!owed && !message) return;
-    this.checkBudget();
-    const { agent, approvals, model } = this.session.listing.summary;
-    await Promise.all([
-      step.driver.setApprovals(approvals),
-      step.driver.prepareRun?.(),
-      this.session.around.agents.refresh(agent, step.server, { id: this.session.id, model }),
-    ]);
+    await this.prepare(step);
     if (!owed) await this.deliver(step, message!.id);
     if (outbox.contents.runAfter === undefined) return;
+    await step.driver.prepareRun?.();
     await step.server.client.conversations.runConversation(this.session.id);
     this.set({ queued: false });
     const { runAfter } = outbox.contents;

@@ -8,6 +8,7 @@ import { Lifetime, type Disposable } from '../common/lifetime';
 import { withLock } from '../common/lock';
 import { inBackground } from '../common/log';
 import type { Shell } from '../common/shell';
+import type { Customization } from '../customization/customization';
 import type { Summary } from '../protocol/conversation';
 import { acpDriver } from './acp/driver';
 import type { Driver } from './driver';
@@ -29,6 +30,7 @@ export interface Surroundings {
   backends: Backends;
   agents: Agents;
   checkouts: Checkouts;
+  customization: Customization;
   library?: Library;
   /** Whether another conversation that is not archived works in the same checkout. */
   sharesCheckout?: (summary: Summary) => boolean;

@@ -5,7 +5,6 @@ import type { Checkout } from '../checkouts/checkout';
 import { CanvasError } from '../common/errors';
 import { log } from '../common/log';
 import type { Work } from '../common/work';
-import type { Customization } from '../customization/customization';
 import type { ApprovalMode, Marks, Place, Task } from '../protocol/conversation';
 import { acpRequest } from './acp/driver';
 import type { Conversation } from './conversation';
@@ -28,7 +27,8 @@ export interface StartOptions {
 }
 
 export interface Starter extends Surroundings {
-  customization: Customization;
+  /** Text for the system prompt of every new conversation. */
+  briefing?: (server: Server) => Promise<string | undefined>;
   /** The mode for an agent on the host, when the task names none. */
   defaultApprovals?: () => ApprovalMode;
 }
@@ -48,7 +48,7 @@ export async function create(
   const source = options.from?.conversation;
   const shared = options.from?.turn === undefined ? await source?.checkout() : undefined;
   const backend = shared ? source!.backend : backends.get(task.backend);
-  const agent = await agents.resolve(task.agent);
+  const agent = await agents.resolve(task.agent, backend);
   const id = options.id ?? randomUUID();
   const title = options.title ?? titleOf(task.prompt);
 
@@ -61,15 +61,17 @@ export async function create(
     const { directory, folder, place, branch, root } = checkout;
     const approvals = task.approvals ?? (place === 'container' ? 'never' : (starter.defaultApprovals?.() ?? 'risky'));
     const { model, plan, plugins, spendingCap } = task;
-    const [launch, additions] = await Promise.all([
-      agents.launch(task.agent, server, { model, plan }, work),
-      customization.additions(server, { directory, folder, plugins }),
+    const [launch, additions, briefing] = await Promise.all([
+      agents.launch(task.agent, server, { model, plan, conversation: id }, work),
+      customization.additions(server, { id, directory, folder, plugins }),
+      starter.briefing?.(server),
       backend.kind === 'managed' || requireRepository(server, directory),
     ]);
-    const request =
+    const request: Record<string, unknown> =
       launch.kind === 'acp'
         ? await acpRequest({ server, id }, launch, { approvals, root, plan }, work)
         : { ...launch.request, ...policyOf(approvals, directory) };
+    if (briefing) request.agent_launch_additions = withBriefing(request.agent_launch_additions ?? {}, briefing);
     const about = { title, folder, place, branch, approvals, plan, spendingCap, model: model ?? agent.model };
     work.signal?.throwIfAborted();
     const info = await server.client.conversations.createConversation({
@@ -86,6 +88,11 @@ export async function create(
       await checkout.remove().catch((cause: unknown) => log.warn('Could not remove the new checkout', cause));
     throw error;
   }
+}
+
+function withBriefing(additions: { system_message_suffix_append?: string }, briefing: string) {
+  const parts = [additions.system_message_suffix_append, briefing];
+  return { ...additions, system_message_suffix_append: parts.filter(Boolean).join('\n\n') };
 }
 
 function titleOf(prompt: string): string {

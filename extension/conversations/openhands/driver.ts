@@ -35,7 +35,7 @@ export function openHandsDriver({ server, id }: DriverTarget, { directory, state
       else await reject(reason?.trim() ? `${DENIED} Their reason: ${reason.trim()}` : DENIED);
     },
 
-    async prepareRun() {
+    async tidy() {
       // A run begins by carrying out every action that has no outcome.
       if (state().proposed.length > 0) await reject(STOPPED);
       // After a reload, the model's context lacks a call that was waiting. Going to the same event builds it afresh.

@@ -26,6 +26,8 @@ export interface FoldState {
   abilities: AgentAbilities;
   usage?: Usage;
   turnStartedAt?: number;
+  /** The ACP fold is passing over a prompt that the server sent again. */
+  replaying?: boolean;
 }
 
 export const emptyState = (): FoldState => ({
