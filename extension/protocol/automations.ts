@@ -27,12 +27,6 @@ export interface AutomationDraft {
   enabled?: boolean;
 }
 
-export interface AutomationRef {
-  /** A backend's id. */
-  backend: string;
-  id: string;
-}
-
 export type RunStatus = 'queued' | 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled' | 'skipped';
 
 export interface Run {
@@ -49,7 +43,10 @@ export interface Run {
   changes?: DiffStat;
 }
 
-export interface Automation extends AutomationRef {
+export interface Automation {
+  id: string;
+  /** A backend's id. */
+  backend: string;
   name: string;
   enabled: boolean;
   /** Made by another client, such as OpenHands Agent Canvas. It runs its own code. */
@@ -71,12 +68,15 @@ export interface Listed extends Automation {
 
 export interface AutomationDetail {
   draft: AutomationDraft;
+  /** The next few runs of a schedule. */
+  next: number[];
   /** Absent for a schedule, and for an event source that is built into the service. */
   webhook?: { url: string; signatureHeader: string; sample: string; onlyDeliveries: boolean };
 }
 
 export interface SchedulePreview {
   words: string;
+  timezone: string;
   next: number[];
 }
 
@@ -104,6 +104,8 @@ export interface CatalogueEntry {
   /** The services that it must be able to reach. */
   needs: string[];
   fields?: CatalogueField[];
+  /** It ships a program, where others ship a prompt. */
+  script: boolean;
 }
 
 export interface GitSync {
@@ -117,7 +119,6 @@ export interface GitSync {
 
 export interface GitSyncStatus extends GitSync {
   encrypted: boolean;
-  busy: boolean;
   unsynced: number;
   syncedAt?: number;
   error?: string;
@@ -129,26 +130,28 @@ export interface Dashboard {
   backends: { id: string; name: string; local: boolean; problem?: Problem }[];
 }
 
+/** The page's subjects are an automation's id, `form/<token>`, `catalogue/<entry>` and `sync`. */
 export interface AutomationsHost {
   dashboard(): Dashboard;
-  /** What the form can offer. */
   choices(): { agents: string[]; folders: string[] };
   templates(): Template[];
   catalogue(): CatalogueEntry[];
-  /** Gives the subject of a filled form, or nothing when a conversation was opened instead. */
-  useCatalogue(entry: string, values: Record<string, string>): string | undefined;
-  /** The form's content for a subject such as `draft/<token>`. */
-  draft(token: string): AutomationDraft;
+  /** Opens what comes next: a filled form, the new automation, or a conversation. */
+  useCatalogue(entry: string, values: Record<string, string>): void;
+  /** What a form holds. The token of a form that edits an automation is its id. */
+  form(token: string): AutomationDraft;
+  /** The host holds what is typed, since a hidden page is destroyed. Without a draft, forgets it. */
+  keepForm(token: string, draft?: AutomationDraft): void;
   preview(schedule: Schedule): SchedulePreview;
-  pickFolder(): string | undefined;
-  save(draft: AutomationDraft, existing?: AutomationRef): AutomationRef;
-  detail(automation: AutomationRef): AutomationDetail;
-  runs(automation: AutomationRef, count: number): { runs: Run[]; more: boolean };
+  pickFolder(backend: string | undefined): string | undefined;
+  /** Gives the automation's id. */
+  save(token: string, draft: AutomationDraft): string;
+  detail(automation: string): AutomationDetail;
+  runs(automation: string, count: number): { runs: Run[]; more: boolean };
   /** Runs `agentCanvas.<name>`, which asks and reports for itself. */
-  command(name: AutomationCommand, target?: AutomationRef & { run?: string }): void;
-  openConversation(id: string, review: boolean): void;
+  command(name: AutomationCommand, target?: AutomationTarget): void;
   /** Says whether the event started a run. */
-  sendTestEvent(automation: AutomationRef, body: string): boolean;
+  sendTestEvent(automation: string, body: string): boolean;
   gitSync(backend: string): GitSyncStatus;
   configureGitSync(backend: string, settings: GitSync): void;
   /** Asks in the editor, so that the value never enters the page. */
@@ -156,22 +159,34 @@ export interface AutomationsHost {
   syncNow(backend: string): void;
 }
 
-export type AutomationCommand =
-  | 'runAutomation'
-  | 'enableAutomation'
-  | 'disableAutomation'
-  | 'duplicateAutomation'
-  | 'deleteAutomation'
-  | 'exportAutomation'
-  | 'importAutomation'
-  | 'describeAutomation'
-  | 'exportRuns'
-  | 'cancelRun'
-  | 'showRunLog'
-  | 'debugRun'
-  | 'copyWebhookSecret'
-  | 'rotateWebhookSecret'
-  | 'addRemoteBackend';
+/** What a command is about. Rows of the tree have this shape. */
+export interface AutomationTarget {
+  automation?: string;
+  run?: string;
+  conversation?: string;
+}
+
+export const automationCommands = [
+  'runAutomation',
+  'enableAutomation',
+  'disableAutomation',
+  'duplicateAutomation',
+  'deleteAutomation',
+  'exportAutomation',
+  'importAutomation',
+  'describeAutomation',
+  'exportRuns',
+  'cancelRun',
+  'showRunLog',
+  'debugRun',
+  'copyWebhookSecret',
+  'rotateWebhookSecret',
+  'addBackend',
+  'open',
+  'review',
+] as const;
+
+export type AutomationCommand = (typeof automationCommands)[number];
 
 export interface AutomationsView {
   changed(): void;

@@ -1,0 +1,16 @@
+import * as l10n from '@vscode/l10n';
+import type { AgentChoice, ApprovalMode, Place } from '../../../extension/protocol/conversation';
+
+export const placeChoices = (): { value: Place; label: string }[] => [
+  { value: 'worktree', label: l10n.t('A fresh worktree') },
+  { value: 'folder', label: l10n.t('The folder itself') },
+];
+
+export const approvalChoices = (): { value: ApprovalMode; label: string }[] => [
+  { value: 'risky', label: l10n.t('Ask before risky actions') },
+  { value: 'always', label: l10n.t('Ask before every action') },
+  { value: 'never', label: l10n.t('Never ask') },
+];
+
+export const agentName = (agent: AgentChoice | undefined) =>
+  typeof agent === 'object' ? agent.command.join(' ') : (agent ?? '');
