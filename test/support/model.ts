@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { chatCompletions } from './formats/chat-completions';
+import { shared } from './lifecycle';
 import { chunksOf, Script, type Chunk, type ModelRequest, type RecordedRequest } from './script';
 
 /** How one provider's API carries requests and replies. */
@@ -13,7 +14,7 @@ export interface WireFormat {
   write(chunks: AsyncIterable<Chunk>, response: ServerResponse, request: RecordedRequest): Promise<void>;
 }
 
-/** A model endpoint on loopback that answers from scripts. It does not keep the process alive. */
+/** A model endpoint on loopback that answers from scripts. */
 export class ScriptedModel {
   /** Every request that a format understood, of any script or none. */
   readonly requests: RecordedRequest[] = [];
@@ -27,8 +28,7 @@ export class ScriptedModel {
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
-    model.server.on('connection', (socket) => socket.unref());
-    await once(model.server.listen(0, '127.0.0.1').unref(), 'listening');
+    await once(model.server.listen(0, '127.0.0.1'), 'listening');
     return model;
   }
 
@@ -78,10 +78,11 @@ export class ScriptedModel {
   }
 }
 
-let shared: Promise<ScriptedModel> | undefined;
-
 /** The endpoint that all tests of this process share. */
-export const scriptedModel = () => (shared ??= ScriptedModel.start());
+export const scriptedModel = shared(
+  () => ScriptedModel.start(),
+  (model) => model.close(),
+);
 
 function sendJson(response: ServerResponse, body: unknown, status = 200): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
