@@ -32,6 +32,8 @@ export const addonsChannel: Channel<AddonsHost, object> = { name: 'addons' };
 export interface FolderCode {
   folder: string;
   directory: string;
+  /** It is a folder that is open in this window. */
+  editable: boolean;
   code: WorkspaceCode[];
 }
 

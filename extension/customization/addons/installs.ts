@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Server } from '../../backends/backend';
 import { CanvasError, hasCode } from '../../common/errors';
-import type { Source } from './source';
+import { withoutUser, type Source } from './source';
 
 /** A clone of a large repository outlasts the client's usual minute. */
 const FETCH_SECONDS = 600;
@@ -52,7 +52,7 @@ export class Installs<T extends Installed = Installed> {
 
 type Method = 'GET' | 'POST' | 'PATCH' | 'DELETE';
 
-/** Where it came from, without a password that the address may hold. */
+/** Where it came from, fit to show. */
 export function originOf({ source, repo_path: folder }: Installed): string {
-  return source.replace(/\/\/[^/]*@/, '//') + (folder ? ` · ${folder}` : '');
+  return withoutUser(source) + (folder ? ` · ${folder}` : '');
 }

@@ -28,3 +28,6 @@ export function parseSource(text: string): Source {
     : address.replace(/^(?=github\.com\/)/, 'https://');
   return { source, ref: ref || undefined, repo_path: folder || undefined };
 }
+
+/** An address may hold a password or a token before its host. */
+export const withoutUser = (source: string) => source.replace(/\/\/[^/]*@/, '//');

@@ -5,6 +5,7 @@ import { CanvasError } from '../../common/errors';
 import { hideSecret } from '../../common/mask';
 import type { McpDraft, McpEntry, McpHealth } from '../../protocol/mcp';
 import { sha256 } from '../digest';
+import type { Loaded } from '../loaded';
 import { changeProfiles, storedSettings, storeMisc } from '../stored-settings';
 import { conceal, SECRET_NAME } from './conceal';
 import { authOf, checkedName, fromDraft, oauthOf, toDraft, valuesOf, wordsOf } from './draft';
@@ -78,6 +79,18 @@ export class McpServers {
     const health = result.ok ? { tools } : { error: explain(censor(result.error), result.error_kind, stored) };
     this.health.set(name, health);
     return health;
+  }
+
+  /** Why the saved servers that gave a conversation no tools did not. A server that has no tools is no failure. */
+  async diagnose({ mcp }: Loaded): Promise<{ name: string; error: string }[]> {
+    const saved = (await storedSettings(this.server)).mcp;
+    const silent = mcp.filter(({ name, started }) => started === false && saved.has(name));
+    const failures = silent.map(async ({ name }) => {
+      const health = await this.test(name);
+      if ('error' in health) return [{ name, ...health }];
+      return health.tools.length ? [{ name, error: l10n.t('It answers now, so a new conversation should have them.') }] : [];
+    });
+    return (await Promise.all(failures)).flat();
   }
 
   async signIn(name: string, browser: Browser, signal?: AbortSignal): Promise<void> {

@@ -1,0 +1,4 @@
+import { mcpChannel } from '../../../extension/protocol/mcp';
+import { connect } from '../../ui/host';
+
+export const host = connect(mcpChannel, {});
