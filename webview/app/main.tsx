@@ -3,7 +3,11 @@ import * as l10n from '@vscode/l10n';
 import { host, mountService, request, showProblem, start } from './host';
 
 type Cleanup = (() => void) | undefined;
-type Mount = (context: { container: HTMLElement; path: string; navigate: (route: string) => void }) => Cleanup | Promise<Cleanup>;
+type Mount = (context: {
+  container: HTMLElement;
+  path: string;
+  navigate: (route: string) => void;
+}) => Cleanup | Promise<Cleanup>;
 
 const { app } = start;
 const root = document.getElementById('app')!;
@@ -31,7 +35,10 @@ function show(route: string): void {
       root.replaceChildren(container);
       return mount({ container, path: path.slice(page.path.length + 1), navigate });
     })
-    .catch((error: unknown) => void showProblem(root, error));
+    .catch((error: unknown) => {
+      showProblem(root, error);
+      return undefined;
+    });
 }
 
 /** Version 1 of the interface that Agent Canvas gives its apps. */
