@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { agents as pins } from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
@@ -12,8 +13,11 @@ const REPORT_EVERY_MS = 1000;
 const ERROR_LINES = 12;
 
 function folderOf(preset: Preset, shell: Shell): string {
-  const versions = Object.values(pins[preset.id].packages).join('-');
-  return shell.path.join(shell.home, 'installs', 'agents', `${preset.id}-${versions}`);
+  const ours = preset.files
+    ? [createHash('sha256').update(JSON.stringify(preset.files)).digest('hex').slice(0, 8)]
+    : [];
+  const name = [preset.id, ...Object.values(pins[preset.id].packages), ...ours].join('-');
+  return shell.path.join(shell.home, 'installs', 'agents', name);
 }
 
 /** The command line of one of a preset's programs, such as `preset.login`, once it is installed on that machine. */
@@ -55,6 +59,9 @@ async function download(preset: Preset, shell: Shell, { signal, report }: Work):
     if (code !== 0) {
       const output = stderr.trim().split('\n').slice(0, ERROR_LINES).join('\n');
       throw new CanvasError('agent-install', l10n.t('Could not download {0}: {1}', preset.name, output));
+    }
+    for (const [file, text] of Object.entries(preset.files ?? {})) {
+      await shell.writeFile(shell.path.join(folder, 'node_modules', file), text, 0o755);
     }
     await shell.writeFile(shell.path.join(folder, COMPLETE), '');
   } catch (error) {

@@ -1,4 +1,6 @@
 import { agents as pins } from '../../../config/defaults.json';
+import type { Traits } from '../../protocol/gate';
+import { PI_LAUNCHER, piFiles } from './pi';
 
 /** Also the Agent Server's name for the agent, its `acp_server`. */
 export type PresetId = keyof typeof pins;
@@ -25,11 +27,12 @@ export interface Preset {
   /** Files under the user's home folder, any of which a sign-in leaves behind. */
   loginFiles: string[];
   /** The session mode and the variables under which it asks before it acts. */
-  asking: { mode?: string; env?: Record<string, string>; piExtension?: boolean };
-  /** Its mode for planning without editing. */
-  planMode?: string;
-  /** How its own session is cut at a turn. Without this it starts afresh with the transcript. */
-  fork?: 'claude' | 'codex';
+  asking: { mode?: string; env?: Record<string, string> };
+  traits?: Omit<Traits, 'askingMode'>;
+  /** Finds it in a command that the user wrote. */
+  recognisedBy: RegExp;
+  /** Files of our own, installed under `node_modules`. */
+  files?: Record<string, string>;
 }
 
 const key = (variable: string): CredentialVariable => ({ variable, kind: 'key' });
@@ -56,8 +59,17 @@ export const presets: readonly Preset[] = [
     loginStatus: [claude, '--cli', 'auth', 'status', '--json'],
     loginFiles: ['.claude/.credentials.json'],
     asking: { mode: 'default' },
-    planMode: 'plan',
-    fork: 'claude',
+    traits: {
+      fork: 'claude',
+      sessionMeta: {
+        claudeCode: {
+          emitRawSDKMessages: [{ type: 'assistant' }],
+          // A rule to ask outranks the rules to allow that a repository's own settings may hold.
+          options: { settings: { permissions: { ask: ['Bash', 'PowerShell', 'Edit', 'Write', 'NotebookEdit'] } } },
+        },
+      },
+    },
+    recognisedBy: /\bclaude-(agent|code)-acp\b/,
   },
   {
     id: 'codex',
@@ -68,7 +80,8 @@ export const presets: readonly Preset[] = [
     loginStatus: [codex, 'cli', 'login', 'status'],
     loginFiles: ['.codex/auth.json'],
     asking: { mode: 'read-only' },
-    fork: 'codex',
+    traits: { fork: 'codex' },
+    recognisedBy: /\bcodex-acp\b/,
   },
   {
     id: 'gemini-cli',
@@ -84,16 +97,19 @@ export const presets: readonly Preset[] = [
     login: [gemini],
     loginFiles: ['.gemini/oauth_creds.json'],
     asking: { mode: 'default', env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } },
-    planMode: 'plan',
+    traits: { titleIsCommand: true },
+    recognisedBy: /\bgemini(-cli)?\b.* --(experimental-)?acp\b/,
   },
   {
     id: 'pi',
     name: 'Pi',
-    acp: ['pi-acp/dist/index.js'],
+    acp: [PI_LAUNCHER],
     credentials: [key('ANTHROPIC_API_KEY'), file('PI_AUTH_JSON')],
     login: ['@earendil-works/pi-coding-agent/dist/cli.js'],
     loginFiles: ['.pi/agent/auth.json'],
-    asking: { piExtension: true },
+    asking: {},
+    recognisedBy: /\bpi-acp\b/,
+    files: piFiles,
   },
   {
     id: 'opencode',
@@ -103,7 +119,7 @@ export const presets: readonly Preset[] = [
     login: [opencode, 'auth', 'login'],
     loginFiles: ['.local/share/opencode/auth.json'],
     asking: { mode: 'build', env: { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask"}' } },
-    planMode: 'plan',
+    recognisedBy: /\bopencode\b.* acp\b/,
   },
   {
     id: 'kimi-code',
@@ -113,7 +129,7 @@ export const presets: readonly Preset[] = [
     login: [kimi, 'login'],
     loginFiles: ['.kimi-code/credentials/kimi-code.json'],
     asking: { mode: 'default' },
-    planMode: 'plan',
+    recognisedBy: /\bkimi\b.* acp\b/,
   },
 ];
 
