@@ -1,5 +1,4 @@
 const { writeFileSync } = require('node:fs');
-const { join } = require('node:path');
 const { reporters } = require('mocha');
 
 /** Mocha's usual report, and its counts in a file for the closing line. */
@@ -7,7 +6,7 @@ module.exports = class extends reporters.Spec {
   constructor(runner, options) {
     super(runner, options);
     runner.once('end', () =>
-      writeFileSync(join(process.env.AGENT_CANVAS_TEST_RUN, 'stats.json'), JSON.stringify(runner.stats)),
+      writeFileSync(`${process.env.AGENT_CANVAS_TEST_RUN}/stats.json`, JSON.stringify(runner.stats)),
     );
   }
 };

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { BrowserContext } from 'playwright-core';
 import { pack } from '../../config/scripts/vsix.mjs';
+import { name, publisher, version } from '../../package.json';
 import { cleanUps, shared } from './lifecycle';
 import { runPath } from './scratch';
 import { launchBrowser } from './workbench/browser';
@@ -33,6 +34,10 @@ const editor = shared(
   (server) => server.stop(),
 );
 const chromium = shared(launchBrowser, (browser) => browser.close());
+
+/** The folder in which the editor unpacked the VSIX. */
+export const installedExtension = async () =>
+  join((await editor()).profile, 'extensions', `${publisher}.${name}-${version}`);
 
 /** The same editor as seen from another laptop. */
 export async function anotherBrowser(): Promise<BrowserContext> {

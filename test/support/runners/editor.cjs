@@ -1,16 +1,20 @@
 // Opens an editor that runs the host suite: desktop VS Code if it was downloaded, else code-server.
 const { existsSync, readFileSync } = require('node:fs');
-const { join } = require('node:path');
 const { format } = require('node:util');
 const { runTests } = require('@vscode/test-electron');
+const { timeout } = require('../../../config/mocha.json');
 const { desktopRecord } = require('../prepare/desktop');
 const { createRepository } = require('../repository');
 const { runPath, scratchFolder } = require('../scratch');
 const { launchBrowser } = require('../workbench/browser');
 const { CodeServer, writeSettings } = require('../workbench/code-server');
 
+/** What the workbench says at every start. */
+const CHATTER =
+  /^(Resolv\w+ connection|Creating a socket|\[reconnection|\[Service Worker|.* additional builtin extensions)/;
+
 const extensionDevelopmentPath = runPath('ROOT');
-const extensionTestsPath = join(__dirname, 'extension-host.cjs');
+const extensionTestsPath = require.resolve('./extension-host.cjs');
 const workspace = createRepository(undefined, 'workspace').root;
 
 function inDesktop(vscodeExecutablePath) {
@@ -25,7 +29,16 @@ async function inCodeServer() {
   const [server, browser] = await Promise.all([CodeServer.start(), launchBrowser()]);
   const page = await browser.newPage();
   const { promise: ended, resolve } = Promise.withResolvers();
-  await page.exposeFunction('codeAutomationLog', (_level, args) => console.log(format(...args)));
+  const watchdog = setTimeout(() => {
+    console.error('The extension host has stopped reporting.');
+    resolve(1);
+  }, 2 * timeout);
+  await page.exposeFunction('codeAutomationLog', (_level, args) => {
+    const line = format(...args);
+    if (CHATTER.test(line)) return;
+    watchdog.refresh();
+    console.log(line);
+  });
   await page.exposeFunction('codeAutomationExit', resolve);
   page.on('crash', () => resolve(1));
   await page.goto(

@@ -40,10 +40,12 @@ export class Window {
 
   /** Runs a command by its id, and waits for it to end: do not await one that asks a question. */
   async execute(command: string, ...args: unknown[]): Promise<void> {
-    await this.evaluate(async ({ vscode }, [id, rest]) => void (await vscode.commands.executeCommand(id, ...rest)), [
-      command,
-      args,
-    ] as const);
+    await this.evaluate(
+      async ({ vscode }, [id, rest]) => {
+        await vscode.commands.executeCommand(id, ...rest);
+      },
+      [command, args] as const,
+    );
   }
 
   /** Runs a command as a user does, by its title in the palette, such as `Agent Canvas: Show Log`. */
@@ -113,6 +115,7 @@ export class Window {
     await this.page.mouse.down();
     await this.page.mouse.move(box.x + width, y, { steps: 2 });
     await this.page.mouse.up();
+    await this.page.mouse.move(0, 0);
   }
 
   /** Saves `<name>.png` among the test results, and gives its path. */
