@@ -1,5 +1,6 @@
 import type { Backend, Server, ServerEvent } from '../backends/backend';
 import type { Row, RowPage, UserRow } from '../protocol/rows';
+import { acpOutput } from './acp/tool-rows';
 import type { Feed } from './feed';
 import type { Library } from './library/library';
 import { readContent } from './message';
@@ -65,6 +66,7 @@ export async function wholeOutput(server: Server, id: string, eventId: string): 
   const event = (await server.client.conversations.getEvent(id, eventId)) as ServerEvent;
   const { observation } = event as Partial<Events['ObservationEvent']>;
   if (observation) return observation.new_content ?? readContent(observation.content).text;
-  const output = event.raw_output ?? event.error ?? event.stdout ?? event;
+  if (event.kind === 'ACPToolCallEvent') return acpOutput(event);
+  const output = event.error ?? event.stdout ?? event;
   return typeof output === 'string' ? output : JSON.stringify(output, undefined, 2);
 }

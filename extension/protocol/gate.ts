@@ -66,6 +66,9 @@ export const gateFiles = {
   approvals: gateFile('approvals', v.picklist(['always', 'risky', 'never'])),
   /** The user's message that a run is for, and the failed ones that the server will send again before it. */
   run: gateFile('run', v.object({ message: v.string(), replays: v.array(v.string()) })),
+  digests: gateFile('digests', v.record(v.string(), v.string())),
+  /** Secrets that have changed. An empty one was removed. */
+  secrets: gateFile('secrets', v.record(v.string(), v.string())),
   stop: gateFile('stop', v.literal(true)),
   mode: gateFile('mode', v.string()),
   line: gateFile('line', Line),

@@ -61,7 +61,7 @@ class Turn {
         output.setEncoding('utf8').on('data', (data) => progress({ _meta: { terminal_output: { data } } }));
       }
       const { signal } = this.stopping;
-      const [exitCode] = await once(child, 'close', { signal }).catch(() => [process.kill(-child.pid)]);
+      const [exitCode] = await once(child, 'close', { signal }).catch(() => [process.kill(-Number(child.pid))]);
       return { rawOutput: { exitCode } };
     });
   }

@@ -4,12 +4,9 @@ import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import { limits } from '../../../config/defaults.json';
 import { hasCode } from '../../common/errors';
-import type { Launch } from '../../protocol/gate';
 import { processTree, signalAll, TREE_VARIABLE } from './process-tree';
 import { Peer, RpcError, type Handlers } from './rpc';
 
-/** The keys of the server and the automation service, and what tells an editor's program to act as Node. */
-const OURS = /^(OH_|OPENHANDS_|SESSION_API_KEY$|ELECTRON_RUN_AS_NODE$)/i;
 /** The server keeps 500 characters of an error. */
 const LAST_WORDS = 360;
 const EXIT_GRACE_MS = 1000;
@@ -26,13 +23,13 @@ export class Adapter {
 
   constructor(
     [program = '', ...args]: string[],
-    { root, env, withheld }: Launch,
+    root: string,
+    env: NodeJS.ProcessEnv,
     handlers: Pick<Handlers, 'request' | 'notification'>,
   ) {
-    const inherited = Object.entries(process.env).filter(([name]) => !OURS.test(name) && !withheld.includes(name));
     const child = spawn(program, args, {
       cwd: root,
-      env: { ...Object.fromEntries(inherited), ...env, PWD: root, [TREE_VARIABLE]: this.mark },
+      env: { ...env, PWD: root, [TREE_VARIABLE]: this.mark },
       detached: process.platform !== 'win32',
       windowsHide: true,
     });

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../common/errors';
 import { fieldsOf, textOf } from '../../conversations/acp/calls';
-import type { Launch } from '../../protocol/gate';
+import { gateFiles, type Launch } from '../../protocol/gate';
 import { Adapter } from './adapter';
+import { environment } from './environment';
 import { forks } from './forks';
 import { Memory } from './memory';
 import { Modes } from './modes';
@@ -30,6 +31,7 @@ export class Session {
   private canLoad = false;
   private heardAt = 0;
   private place: Fields = {};
+  private readonly secrets: Record<string, string> = {};
   private readonly greeting = new Map<string, Fields>();
   private readonly settings = new Map<string, [method: string, params: Fields]>();
 
@@ -62,7 +64,8 @@ export class Session {
   /** Makes sure that the adapter lives, on the current line of history. */
   ready(): Promise<unknown> {
     const check = async () => {
-      if (!this.isOpen || !this.adapter?.alive || !this.memory.isCurrent) await this.restart();
+      const renewed = this.takeSecrets();
+      if (renewed || !this.isOpen || !this.adapter?.alive || !this.memory.isCurrent) await this.restart();
     };
     return (this.opening = this.opening.then(check, check));
   }
@@ -111,13 +114,23 @@ export class Session {
     return this.adapter.peer;
   }
 
+  private takeSecrets(): boolean {
+    const secrets = this.store.take(gateFiles.secrets);
+    Object.assign(this.secrets, secrets);
+    return secrets !== undefined;
+  }
+
   private spawn(): Adapter {
+    this.takeSecrets();
     if (this.closed) throw new RpcError('The conversation was closed.');
     const notification: Handlers['notification'] = (method, params) => {
       this.heardAt = Date.now();
       this.handlers.notification(method, params);
     };
-    return new Adapter(this.command, this.launch, { ...this.handlers, notification });
+    return new Adapter(this.command, this.launch.root, environment(this.launch, this.secrets), {
+      ...this.handlers,
+      notification,
+    });
   }
 
   /** A new process, even for a rewind: a simple program may keep one memory for all of its sessions. */

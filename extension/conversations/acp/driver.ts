@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { limits } from '../../../config/defaults.json';
+import { GateFolder } from '../../agents/acp/gate-folder';
 import { CanvasError } from '../../common/errors';
-import { FIRST_LINE, gateFiles, type GateFile } from '../../protocol/gate';
+import { FIRST_LINE, gateFiles } from '../../protocol/gate';
 import type { Driver, DriverTarget } from '../driver';
-import { gateFolder, storedIn } from './folder';
 import { pendingMessages } from './pending';
 
 export { acpRequest } from './request';
@@ -12,8 +12,8 @@ export { acpRequest } from './request';
 /** Steers an agent through its gate's files. An agent that has no gate can only be left alone or interrupted. */
 export function acpDriver(target: DriverTarget): Driver {
   const { server, id } = target;
-  const stored = <T>(file: GateFile<T>) => storedIn(target, file);
-  const approvals = () => stored(gateFiles.approvals).read();
+  const folder = new GateFolder(server.shell, id);
+  const approvals = () => folder.file(gateFiles.approvals).read();
   const requireGate = async () => {
     if (!(await approvals())) throw ungated();
   };
@@ -23,44 +23,47 @@ export function acpDriver(target: DriverTarget): Driver {
       const current = await approvals();
       if (current === mode || (!current && mode === 'never')) return;
       if (!current) throw ungated();
-      await stored(gateFiles.approvals).write(mode);
+      await folder.file(gateFiles.approvals).write(mode);
     },
 
     async prepareRun() {
-      const [messages] = await Promise.all([pendingMessages(target), server.shell.remove(stored(gateFiles.stop).path)]);
+      const [messages] = await Promise.all([
+        pendingMessages(target),
+        server.shell.remove(folder.file(gateFiles.stop).path),
+      ]);
       const message = messages.pop();
-      if (message) await stored(gateFiles.run).write({ message, replays: messages });
+      if (message) await folder.file(gateFiles.run).write({ message, replays: messages });
     },
 
-    answer: (request, answer) => stored(gateFiles.answer(request.id)).write(answer),
+    answer: (request, answer) => folder.file(gateFiles.answer(request.id)).write(answer),
 
     async stop() {
-      if (await approvals()) await stored(gateFiles.stop).write(true);
+      if (await approvals()) await folder.file(gateFiles.stop).write(true);
       else await server.client.conversations.interruptConversation(id);
     },
 
     async forget({ event, keptTurns, keptTranscript }) {
       await requireGate();
-      const previous = (await stored(gateFiles.line).read()) ?? FIRST_LINE;
+      const previous = (await folder.file(gateFiles.line).read()) ?? FIRST_LINE;
       const line = { id: randomUUID(), cut: event };
       const history = keptTurns > 0 ? await keptTranscript() : '';
-      await stored(gateFiles.history(line.id)).write(history.slice(-limits.acpHistoryCharacters));
-      await stored(gateFiles.line).write(line);
+      await folder.file(gateFiles.history(line.id)).write(history.slice(-limits.acpHistoryCharacters));
+      await folder.file(gateFiles.line).write(line);
       return JSON.stringify(previous);
     },
 
-    remember: (token) => stored(gateFiles.line).write(JSON.parse(token)),
+    remember: (token) => folder.file(gateFiles.line).write(JSON.parse(token)),
 
     async setMode(mode) {
       await requireGate();
-      await stored(gateFiles.mode).write(mode);
+      await folder.file(gateFiles.mode).write(mode);
     },
   };
 }
 
 /** Removes what the gate kept for a deleted conversation. */
-export function removeGateState(target: DriverTarget): Promise<void> {
-  return target.server.shell.remove(gateFolder(target));
+export function removeGateState({ server: { shell }, id }: DriverTarget): Promise<void> {
+  return shell.remove(new GateFolder(shell, id).path);
 }
 
 function ungated(): CanvasError {

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { limits } from '../../../config/defaults.json';
+import { GateFolder } from '../../agents/acp/gate-folder';
 import { findPreset, presets, type Preset } from '../../agents/acp/presets';
 import type { AcpLaunch } from '../../agents/agents';
 import { CanvasError, hasCode, messageOf } from '../../common/errors';
@@ -7,7 +8,6 @@ import type { Work } from '../../common/work';
 import type { ApprovalMode } from '../../protocol/conversation';
 import { gateFiles, PLAN_MODE } from '../../protocol/gate';
 import type { DriverTarget } from '../driver';
-import { gateFolder, storedIn } from './folder';
 
 /** The fields of the create request that run the program behind the gate. */
 export async function acpRequest(
@@ -26,21 +26,23 @@ export async function acpRequest(
   });
   if (!gate) return request(launch, preset, launch.command, { ...launch.env, ...launch.secrets });
 
+  const folder = new GateFolder(target.server.shell, target.id);
   await Promise.all([
-    storedIn(target, gateFiles.launch).write({
+    folder.recordSecrets(launch.secrets),
+    folder.file(gateFiles.launch).write({
       root,
       env: { ...preset?.asking.env, ...launch.env },
       withheld: othersCredentials(launch, preset),
       traits: preset && { ...preset.traits, askingMode: preset.asking.mode },
     }),
-    storedIn(target, gateFiles.approvals).write(approvals),
-    plan && storedIn(target, gateFiles.mode).write(PLAN_MODE),
+    folder.file(gateFiles.approvals).write(approvals),
+    plan && folder.file(gateFiles.mode).write(PLAN_MODE),
   ]);
   // The server itself reads a preset's key and address, to sign the agent in.
   const forServer = Object.entries(launch.env).filter(([name]) =>
     preset?.credentials.some(({ variable, kind }) => variable === name && kind !== 'setting'),
   );
-  const command = [...gate, gateFolder(target), ...launch.command];
+  const command = [...gate, folder.path, ...launch.command];
   return request(launch, preset, command, { ...Object.fromEntries(forServer), ...launch.secrets });
 }
 
