@@ -1,6 +1,6 @@
 // Opens VS Code with the extension loaded: `npm start [-- folder]`.
 import { randomBytes } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { addressOf, codeServer, hasDisplay } from './editors.mjs';
 import { cache, root } from './places.mjs';
@@ -15,7 +15,14 @@ async function openInBrowser(folder) {
   await requireTool('code-server');
   const profile = join(cache, 'profile');
   const vsix = join(profile, 'agent-canvas.vsix');
-  mkdirSync(profile, { recursive: true });
+  if (!existsSync(profile)) {
+    mkdirSync(join(profile, 'data/User'), { recursive: true });
+    // The editor's own chat would open beside ours, and be taken for it.
+    writeFileSync(
+      join(profile, 'data/User/settings.json'),
+      JSON.stringify({ 'chat.disableAIFeatures': true, 'workbench.secondarySideBar.defaultVisibility': 'hidden' }),
+    );
+  }
   await pack(vsix);
   await codeServer(profile, ['--install-extension', vsix, '--force']);
 
