@@ -1,4 +1,4 @@
-import { lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 
 /** Names of files and folders that decide what tools and agents run. */
@@ -37,7 +37,8 @@ export function partsInside(root: string, cwd: string, path: string): string[] |
 export function isOrdinaryFile(root: string, cwd: string, path: string): boolean {
   const parts = partsInside(root, cwd, path);
   if (!parts) return false;
-  const file = lstatSync(join(root, ...parts), { throwIfNoEntry: false });
+  const real = join(root, ...parts);
+  const file = existsSync(real) && lstatSync(real);
   if (file && (!file.isFile() || file.nlink > 1)) return false;
   // A link's own name counts too: `.mcp.json` configures a tool wherever it points.
   const names = [...parts, basename(path)];

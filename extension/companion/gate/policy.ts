@@ -39,7 +39,7 @@ export class Policy {
     if (planning) return false;
     if (approvals === 'never' || (approvals === 'risky' && this.isOrdinaryEdit(intent))) return true;
     const kind = this.kindOf(intent);
-    return kind !== undefined && this.grants.includes(kind);
+    return kind !== undefined && this.grants.includes(`${intent.kind} ${kind}`);
   }
 
   /** What "allow for this conversation" would cover. */
@@ -54,8 +54,10 @@ export class Policy {
     return kind === 'switch_mode' || paths.length > 0 || command ? undefined : title;
   }
 
-  grant(kind: string): void {
-    this.store.write(grantsFile, { approvals: this.approvals, kinds: [...this.grants, kind] });
+  /** Allows all that `kindOf` covers, from now on. */
+  grant(intent: Intent): void {
+    const kinds = [...this.grants, `${intent.kind} ${this.kindOf(intent)}`];
+    this.store.write(grantsFile, { approvals: this.approvals, kinds });
   }
 
   private get approvals() {

@@ -96,7 +96,7 @@ export class Turn {
         if (reason) this.explain(reason);
         return { ...choose(params, 'reject'), _meta: { reason } };
       }
-      if (answer.always && allowKind) policy.grant(allowKind);
+      if (answer.always && allowKind) policy.grant(intent);
     }
     call.status = 'in_progress';
     return choose(params, 'allow');
