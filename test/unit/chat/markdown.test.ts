@@ -36,7 +36,7 @@ describe('Markdown that streams', () => {
     ];
     const long = [fence(2), fence(90), table(2), table(90), list(3), list(60), '- a\n- b\n'];
     const block = fc.constantFrom(...prose, ...odd, ...long);
-    fc.assert(
+    void fc.assert(
       fc.property(fc.array(block, { maxLength: 6 }), fc.integer({ min: 3, max: 200 }), (blocks, step) => {
         const text = blocks.join('');
         const whole = Lexer.lex(text).filter(({ type }) => type !== 'space');

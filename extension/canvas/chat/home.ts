@@ -1,0 +1,25 @@
+import type { Home } from '../../protocol/chat';
+import type { Services } from '../services';
+
+const RECENT = 5;
+
+export type Preferences = Pick<Home, 'folders' | 'where' | 'approvals'>;
+
+export async function homeOf({ agents, backends, conversations }: Services, preferences: Preferences): Promise<Home> {
+  const [listed] = await Promise.all([agents.list(), backends.loaded, conversations.loaded]);
+  const summaries = conversations.summaries();
+  const others = backends.all().filter(({ kind }) => kind !== 'managed' && kind !== 'container');
+  return {
+    ...preferences,
+    agents: listed,
+    backends: [backends.managed, ...others].map(({ id, name }) => ({ id, name })),
+    busy: summaries
+      .filter(({ place, status }) => place === 'folder' && (status === 'working' || status === 'waiting'))
+      .map(({ backend, folder, title }) => ({ backend, folder, title })),
+    recent: summaries
+      .filter(({ archived }) => !archived)
+      .sort((a, b) => b.updatedAt - a.updatedAt)
+      .slice(0, RECENT)
+      .map(({ id, title, status, updatedAt }) => ({ id, title, status, updatedAt })),
+  };
+}

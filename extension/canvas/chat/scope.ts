@@ -1,0 +1,34 @@
+import * as l10n from '@vscode/l10n';
+import type { Backend } from '../../backends/backend';
+import { CanvasError } from '../../common/errors';
+import type { Shell } from '../../common/shell';
+import type { Scope } from '../../protocol/chat';
+import type { Services } from '../services';
+
+/** Where the agent of a composer works, or will. */
+export interface Site {
+  backend: Backend;
+  shell: Shell;
+  directory: string;
+  /** The user's folder, of which `directory` may be a copy. */
+  folder: string;
+}
+
+export function backendOf({ backends, conversations }: Services, scope: Scope): Backend {
+  return typeof scope === 'string' ? conversations.get(scope).backend : backends.get(scope.backend);
+}
+
+export async function siteOf(services: Services, scope: Scope): Promise<Site> {
+  const backend = backendOf(services, scope);
+  const { folder, directory = folder }: { folder?: string; directory?: string } =
+    typeof scope === 'string' ? services.conversations.get(scope).summary : scope;
+  if (!folder || !directory) throw new CanvasError('no-folder', l10n.t('Choose a folder first.'));
+  return { backend, shell: await backend.shell(), directory, folder };
+}
+
+/** Reads a repository without taking its locks or running its programs. Gives nothing where git fails. */
+export async function readGit({ shell, directory }: Site, ...args: string[]): Promise<string | undefined> {
+  const safely = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false'];
+  const { code, stdout } = await shell.run(['git', ...safely, '-C', directory, ...args]);
+  return code === 0 ? stdout.toString() : undefined;
+}

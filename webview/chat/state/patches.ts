@@ -1,0 +1,58 @@
+import { PAGE_ROWS, type ChatDetail, type ChatPatch, type TextPatch } from '../../../extension/protocol/chat';
+import type { Draft, Row } from '../../../extension/protocol/rows';
+
+const MOST_ROWS = 12_000;
+
+export type Rows = ReadonlyMap<number, Row>;
+
+/** What a page knows of a conversation. */
+export interface Known {
+  /** Of the last patch applied; absent until one has replaced what was remembered. */
+  number?: number;
+  total: number;
+  /** By position. */
+  rows: Rows;
+  /** Rows from before the feed started over. They stand in, so that nothing jumps, until they are read again. */
+  stale: Rows;
+  draft?: Draft;
+  detail?: ChatDetail;
+}
+
+export const NOTHING: Known = { total: 0, rows: new Map(), stale: new Map() };
+
+const patchText = (text = '', [kept, added]: TextPatch) => text.slice(0, kept) + added;
+
+/** Gives `undefined` when a patch before this one is missing. */
+export function applyPatch(known: Known, patch: ChatPatch): Known | undefined {
+  const fresh = patch.number === 0;
+  if (!fresh && patch.number - 1 !== known.number) return undefined;
+  const base: Known = fresh ? { ...NOTHING, stale: known.rows } : known;
+  const { draft } = patch;
+  return {
+    number: patch.number,
+    total: patch.total,
+    rows: patch.rows ? merge(base.rows, patch.rows) : base.rows,
+    stale: base.stale,
+    detail: patch.detail ?? base.detail,
+    draft: draft
+      ? {
+          id: draft.id,
+          text: patchText(base.draft?.text, draft.text),
+          reasoning: patchText(base.draft?.reasoning, draft.reasoning),
+        }
+      : draft === null
+        ? undefined
+        : base.draft,
+  };
+}
+
+/** The rows that arrived first make room; they are asked for again when they come into view. */
+function merge(rows: Rows, arrived: [number, Row][]): Rows {
+  return new Map([...rows, ...arrived].slice(-MOST_ROWS));
+}
+
+/** Enough to paint a conversation at once on coming back. */
+export function remembered({ total, rows }: Known): Known {
+  const last = new Map([...rows].filter(([position]) => position >= total - PAGE_ROWS));
+  return { ...NOTHING, total, rows: last };
+}
