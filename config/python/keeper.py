@@ -80,12 +80,14 @@ def main():
     plan = json.loads(lifeline.readline())
     mark = os.path.realpath(plan["lock"])
     descendants = []
+    stopping = threading.Event()
 
     def kill_all():
         kill([*descendants, *psutil.Process().children(recursive=True), *marked(mark)])
 
     def stop_with_supervisor():
         lifeline.read()
+        stopping.set()
         descendants.extend(psutil.Process().children(recursive=True))
         signal.raise_signal(signal.SIGTERM)
         # A server waits for a running tool call without limit.
@@ -109,6 +111,9 @@ def main():
             runpy.run_module(plan["module"], run_name="__main__")
         finally:
             kill_all()
+            if stopping.is_set():
+                # Unloading the interpreter would take seconds.
+                os._exit(0)
 
 
 main()

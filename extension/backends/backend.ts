@@ -20,6 +20,8 @@ export interface Backend {
   connect(work?: Work): Promise<Server>;
   /** The machine that holds its checkouts. Where that is this one, no server is started for it. */
   shell(): Promise<Shell>;
+  /** The local command that opens an interactive shell in a folder there, for the kinds that have one. */
+  terminalCommand?(directory: string): string[] | undefined;
   /** Starts the server and the service as needed. Fails with `no-automation` where there can be none. */
   automationService(work?: Work): Promise<AutomationService>;
   /** Starts nothing. `onDidChange` fires when one comes up. */
@@ -32,12 +34,16 @@ export interface AutomationService {
   readonly client: OpenHandsClient;
   /** The address under which this machine reaches `/api/automation`. */
   readonly origin: string;
+  /** A port that takes webhook deliveries and nothing else. Only the managed backend has one. */
+  readonly webhookOrigin?: string;
   /** Posts a raw body, which `client` cannot do, and gives the JSON answer. */
-  upload<T>(
-    path: string,
-    body: Uint8Array,
-    options: { params?: Record<string, string>; contentType: string },
-  ): Promise<T>;
+  upload<T>(path: string, body: Uint8Array, options: UploadOptions): Promise<T>;
+}
+
+export interface UploadOptions {
+  contentType: string;
+  params?: Record<string, string>;
+  headers?: Record<string, string>;
 }
 
 /** A server that answered. Calls on `client` that fail give a `CanvasError`: `http-<status>` or `unreachable`. */

@@ -3,6 +3,8 @@ import { CanvasError } from '../common/errors';
 import { Emitter } from '../common/events';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import type { Backend } from './backend';
+import { isSameName } from './remote/input';
+import { SavedBackends, type SavedOptions } from './remote/saved';
 
 /** The backend on this machine. */
 export interface LocalBackend extends Backend, Disposable {
@@ -13,15 +15,22 @@ export interface LocalBackend extends Backend, Disposable {
 /** Every backend that this window knows. */
 export class Backends<Local extends LocalBackend = LocalBackend> implements Disposable {
   /** Resolves once the saved backends are listed. It waits for no server. */
-  readonly loaded: Promise<void> = Promise.resolve();
+  readonly loaded: Promise<void>;
+  /** The backends that the user has added. A companion has none. */
+  readonly saved?: SavedBackends;
   private readonly changed = new Emitter<Backend>();
   /** One was added or removed, or changed state. */
   readonly onDidChange = this.changed.event;
   private readonly known = new Set<Backend>();
 
   /** The id of `managed` is `local`. */
-  constructor(readonly managed: Local) {
+  constructor(
+    readonly managed: Local,
+    saving?: SavedOptions,
+  ) {
     this.add(managed);
+    this.saved = saving && new SavedBackends(saving, this);
+    this.loaded = this.saved?.loaded ?? Promise.resolve();
   }
 
   all(): Backend[] {
@@ -45,15 +54,16 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
     return new Lifetime({ dispose: () => this.known.delete(backend) && this.changed.fire(backend) }, subscription);
   }
 
-  async attach(_backend: { name: string; url: string; key: string }): Promise<void> {
-    throw new CanvasError('no-backend', l10n.t('Other backends cannot be attached here.'));
+  /** Saves a server once it has taken the key. Under a name that is already attached, it replaces that one. */
+  async attach({ name, url, key }: { name: string; url: string; key: string }): Promise<void> {
+    if (!this.saved) throw new CanvasError('no-vault', l10n.t('There is no secret storage here to keep a key in.'));
+    await this.loaded;
+    const id = this.all().find((other) => other.kind === 'attached' && isSameName(other.name, name))?.id;
+    await this.saved.save({ id, name, route: { kind: 'attached', url }, key });
   }
 
   dispose(): void {
+    this.saved?.dispose();
     this.managed.dispose();
   }
-}
-
-function isSameName(one: string, other: string): boolean {
-  return one.trim().localeCompare(other.trim(), undefined, { sensitivity: 'accent' }) === 0;
 }

@@ -11,5 +11,8 @@ export function createBackends(options: ManagedOptions): Backends<ManagedBackend
 export function createBackends(options: { shell: Shell; beside: Address }): Backends;
 export function createBackends(options: ManagedOptions | { shell: Shell; beside: Address }): Backends {
   if ('beside' in options) return new Backends(new BesideBackend(options.beside, options.shell));
-  return new Backends(new ManagedBackend(options, new Companions(options.root)));
+  const { shell, vault, root } = options;
+  const companions = new Companions(root);
+  const managed = new ManagedBackend(options, companions);
+  return new Backends(managed, vault && { shell, vault, companions, environment: () => managed.environment() });
 }

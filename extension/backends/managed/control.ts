@@ -27,7 +27,7 @@ export type ServiceStatus =
  * never change what one means.
  */
 export type FromSupervisor =
-  | { type: 'status'; server: ServiceStatus; automation: ServiceStatus; python: string; release: string }
+  | { type: 'status'; server: ServiceStatus; automation: ServiceStatus; webhookOrigin?: string; release: string }
   | { type: 'changed'; conversations: string[] }
   /** With `replace`, windows start another; otherwise they stay stopped. */
   | { type: 'ending'; replace: boolean };

@@ -1,14 +1,16 @@
 import * as l10n from '@vscode/l10n';
 import { createHash } from 'node:crypto';
-import { access, copyFile, mkdir, readFile, realpath, rm, writeFile } from 'node:fs/promises';
+import { access, copyFile, glob, mkdir, readFile, realpath, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
 import { withLock } from '../../common/lock';
 import type { Work } from '../../common/work';
+import { runInstaller } from '../installer';
 import { layoutOf } from './layout';
-import { requireUv, runUv } from './uv';
+import { requireUv } from './uv';
 
+const DAY_MS = 86_400_000;
 const PACKAGES = ['openhands-agent-server', 'openhands-sdk', 'openhands-tools', 'openhands-workspace'];
 
 /** Another server than the locked one. A local path wins over a git ref, and that over a version. */
@@ -74,9 +76,20 @@ export class Install {
     await withLock(this.folder, install, work.signal);
   }
 
+  /** Notes that this one is in use, and removes those that have not been for a while. */
+  async prune(): Promise<void> {
+    const now = new Date();
+    await utimes(this.marker, now, now);
+    for await (const marker of glob('*/complete', { cwd: dirname(this.folder) })) {
+      const folder = join(dirname(this.folder), dirname(marker));
+      const unusedMs = now.getTime() - (await stat(join(folder, 'complete'))).mtimeMs;
+      if (unusedMs > defaults.limits.unusedServerDays * DAY_MS) await new Install(this.options, folder, []).remove();
+    }
+  }
+
   private async fill(uv: string, work: Work): Promise<void> {
     const { root, env } = this.options;
-    const run = (...args: string[]) => runUv(uv, args, { cwd: dirname(this.folder), env }, work);
+    const run = (...args: string[]) => runInstaller([uv, ...args], { cwd: dirname(this.folder), env }, work);
     const pip = (...args: string[]) => run('pip', 'install', '--python', this.python, '--compile-bytecode', ...args);
     // uv splits the value of some options at spaces, so it gets these files by short names.
     const shipped = async (name: string) => {

@@ -30,8 +30,10 @@ export interface ManagedOptions {
   shell: Shell;
   /** The extension's folder. */
   root: string;
-  /** Holds the encryption key. Left out where the editor's storage lives on another machine. */
+  /** Without one, the encryption key is kept in a file, and no backend can be attached. */
   vault?: Vault;
+  /** The vault belongs to a client on another machine, and the next client will bring its own. */
+  isRemoteHost?: boolean;
   /** Read at each start. */
   settings?: () => { source?: ServerSource; proxy?: string };
   /** In place of this process's environment. */
@@ -170,10 +172,10 @@ export class ManagedBackend extends BaseBackend {
   }
 
   private async launch(work: Required<Work>): Promise<SupervisorLink | undefined> {
-    const { shell, root, vault, lingerMs = defaults.limits.serverLingerSeconds * 1000 } = this.options;
+    const { shell, root, lingerMs = defaults.limits.serverLingerSeconds * 1000 } = this.options;
     const [install, key, program, env] = await Promise.all([
       this.install(),
-      encryptionKey(shell, vault),
+      this.encryptionKey(),
       this.companions.copy(shell, 'supervisor'),
       this.environment(),
       readFile(join(root, 'config', 'python', 'keeper.py')).then((code) =>
@@ -188,8 +190,14 @@ export class ManagedBackend extends BaseBackend {
       { home: shell.home, python: install.python, encryptionKey: key, release, lingerMs },
       env,
     );
+    inBackground('Removing unused servers', install.prune());
     // A search that began before the supervisor listened would miss it.
     return (await this.find()) ?? this.find();
+  }
+
+  private encryptionKey(): Promise<string> {
+    const { shell, vault, isRemoteHost } = this.options;
+    return encryptionKey(shell, isRemoteHost ? undefined : vault);
   }
 
   /** Joins a server that another window has started, now or later. */
@@ -250,7 +258,7 @@ export class ManagedBackend extends BaseBackend {
     this.automation = address && {
       address,
       service: import('../server/automation-service').then(({ automationServiceAt }) =>
-        automationServiceAt(address, l10n.t('The automation service')),
+        automationServiceAt(address, l10n.t('The automation service'), link.status?.webhookOrigin),
       ),
     };
     this.changed.fire();
@@ -259,7 +267,7 @@ export class ManagedBackend extends BaseBackend {
   /** Only a later release replaces a supervisor, so that windows of two releases do not take turns. */
   private async retireIfOutdated(link: SupervisorLink): Promise<void> {
     if (release.localeCompare(link.status?.release ?? release, 'en', { numeric: true }) <= 0) return;
-    await encryptionKey(this.options.shell, this.options.vault);
+    await this.encryptionKey();
     await (await this.install()).ensure();
     link.send({ type: 'retire' });
   }

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,9 +8,11 @@ import defaults from '../../../config/defaults.json';
 import { backoff } from '../../backends/backoff';
 import type { Launch, ServiceStatus } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
+import type { Address } from '../../backends/server/address';
 import { messageOf } from '../../common/errors';
 import { log } from '../../common/log';
 import { hideSecret, mask } from '../../common/mask';
+import { KeptPort } from './kept-port';
 
 /** As `keeper.py` prints it. */
 const READY = /^agent-canvas: listening on port (\d+)$/;
@@ -45,6 +47,15 @@ export class Service {
   private running?: { stop: AbortController; ended: Promise<void> };
 
   constructor(private readonly options: ServiceOptions) {}
+
+  get isReady(): boolean {
+    return this.status.name === 'ready';
+  }
+
+  address(): Address {
+    if (this.status.name !== 'ready') throw new Error(`The ${this.options.name} is not running.`);
+    return this.status.address;
+  }
 
   start(): void {
     if (this.running) return;
@@ -87,12 +98,12 @@ export class Service {
     await mkdir(folder, { recursive: true, mode: 0o700 });
     const key = randomBytes(32).toString('hex');
     hideSecret(key);
-    const portFile = join(folder, 'port');
-    const port = Number(await readFile(portFile, 'utf8').catch(() => '')) % 65_536 || 0;
+    const kept = new KeptPort(join(folder, 'port'));
+    const port = await kept.read();
     const { cleanUp, ...plan } = await this.options.plan(key);
     const lastLines: string[] = [];
     const onListening = async (actualPort: string) => {
-      await Promise.allSettled([cleanUp?.(), writeFile(portFile, actualPort)]);
+      await Promise.allSettled([cleanUp?.(), kept.keep(Number(actualPort))]);
       if (this.child) this.set({ name: 'ready', address: { url: `http://127.0.0.1:${actualPort}`, key } });
     };
     const onLine = (line: string) => {

@@ -2,8 +2,8 @@ import type { Socket } from 'node:net';
 import { hasEnabledAutomations, hasUnfinishedRuns } from '../../backends/managed/automation-database';
 import { onMessage, send, type FromSupervisor, type FromWindow, type Launch } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
-import type { Address } from '../../backends/server/address';
 import { inBackground, log } from '../../common/log';
+import { openDoor } from './door';
 import { automationPlan, serverPlan } from './plans';
 import { Service } from './service';
 import { listenForWebhooks } from './webhooks';
@@ -13,6 +13,7 @@ export class Supervisor {
   private readonly windows = new Set<Socket>();
   private readonly server: Service;
   private readonly automation: Service;
+  private webhookOrigin?: string;
   private wantsAutomation = false;
   private wantsToRetire = false;
   private ending?: FromSupervisor;
@@ -40,7 +41,10 @@ export class Supervisor {
       name: 'automation',
       launch,
       folder: layout.automation,
-      plan: (key) => automationPlan(launch, key, this.address() ?? { url: '', key: '' }),
+      plan: async (key) => {
+        this.webhookOrigin ??= await openDoor(launch.home, () => this.automation.address().url);
+        return automationPlan(launch, key, this.server.address());
+      },
       onDidChange: () => this.broadcast(this.status()),
     });
   }
@@ -88,8 +92,8 @@ export class Supervisor {
 
   /** The automation service holds the server's key, so it lives no longer than that key. */
   private async followServer(): Promise<void> {
-    if (!this.address()) await this.automation.stop();
-    if (this.address() && this.wantsAutomation && !this.ending) this.automation.start();
+    if (!this.server.isReady) await this.automation.stop();
+    if (this.server.isReady && this.wantsAutomation && !this.ending) this.automation.start();
   }
 
   private reviewLater(delay = this.launch.lingerMs): void {
@@ -109,20 +113,18 @@ export class Supervisor {
 
   /** A server that does not answer makes this fail, and so counts as busy. */
   private async isBusy(): Promise<boolean> {
-    const address = this.address();
-    if (!address) return this.server.status.name === 'starting';
-    if (this.automation.status.name === 'ready' && (await hasUnfinishedRuns(this.launch.home))) return true;
+    if (!this.server.isReady) return this.server.status.name === 'starting';
+    if (this.automation.isReady && (await hasUnfinishedRuns(this.launch.home))) return true;
     const { countActive } = await import('../../backends/server/activity');
-    return (await countActive(address)) > 0;
-  }
-
-  private address(): Address | undefined {
-    return this.server.status.name === 'ready' ? this.server.status.address : undefined;
+    return (await countActive(this.server.address())) > 0;
   }
 
   private status(): FromSupervisor {
-    const { python, release } = this.launch;
-    return { type: 'status', server: this.server.status, automation: this.automation.status, python, release };
+    const {
+      webhookOrigin,
+      launch: { release },
+    } = this;
+    return { type: 'status', server: this.server.status, automation: this.automation.status, webhookOrigin, release };
   }
 
   private broadcast(message: FromSupervisor): void {

@@ -1,0 +1,116 @@
+import * as l10n from '@vscode/l10n';
+import { createInterface, type Interface } from 'node:readline';
+import { PassThrough, Writable } from 'node:stream';
+import * as vscode from 'vscode';
+import { isCancellation, messageOf } from '../../common/errors';
+import type { Backend } from '../backend';
+import { CommandRunner } from '../remote/command-runner';
+
+/** Shows a terminal in a folder of the backend: a real shell where there is a way to one, else a command runner. */
+export async function openTerminal(backend: Backend, directory: string, name: string): Promise<vscode.Terminal> {
+  const [shellPath, ...shellArgs] = backend.terminalCommand?.(directory) ?? [];
+  const isHere = !shellPath && (await backend.shell()).local;
+  const iconPath = new vscode.ThemeIcon(isHere ? 'terminal' : 'remote');
+  const terminal = shellPath
+    ? vscode.window.createTerminal({ name, iconPath, shellPath, shellArgs })
+    : isHere
+      ? vscode.window.createTerminal({ name, iconPath, cwd: directory })
+      : vscode.window.createTerminal({ name, iconPath, pty: new RunnerTerminal(backend, directory) });
+  terminal.show();
+  return terminal;
+}
+
+const dim = (text: string) => `\x1b[2m${text}\x1b[0m\n`;
+
+/** Node's own line editor, which brings history and the usual keys, in front of a `CommandRunner`. */
+class RunnerTerminal implements vscode.Pseudoterminal {
+  private readonly written = new vscode.EventEmitter<string>();
+  readonly onDidWrite = this.written.event;
+  private readonly closed = new vscode.EventEmitter<void>();
+  readonly onDidClose = this.closed.event;
+  private readonly keys = new PassThrough();
+  private readonly screen: Writable & { columns?: number };
+  private readonly editor: Interface;
+  private readonly runner: CommandRunner;
+  private running?: AbortController;
+  private isAtLineStart = true;
+
+  constructor(
+    private readonly backend: Backend,
+    directory: string,
+  ) {
+    this.runner = new CommandRunner(() => backend.shell(), directory);
+    this.screen = new Writable({
+      write: (chunk: Buffer, _, done) => {
+        this.print(chunk.toString());
+        done();
+      },
+    });
+    this.editor = createInterface({ input: this.keys, output: this.screen, terminal: true });
+    this.editor.on('SIGINT', () => this.interrupt());
+    // Left to itself, the line editor would suspend the extension host.
+    this.editor.on('SIGTSTP', () => undefined);
+  }
+
+  open(dimensions?: vscode.TerminalDimensions): void {
+    this.screen.columns = dimensions?.columns;
+    this.print(
+      dim(l10n.t('Commands run on {0}, one at a time, and cannot ask for input. Ctrl+C stops one.', this.backend.name)),
+    );
+    void this.serve().finally(() => this.closed.fire());
+  }
+
+  setDimensions({ columns }: vscode.TerminalDimensions): void {
+    this.screen.columns = columns;
+  }
+
+  handleInput(data: string): void {
+    this.keys.write(data);
+  }
+
+  close(): void {
+    this.running?.abort();
+    this.editor.close();
+  }
+
+  private async serve(): Promise<void> {
+    let isOpen = true;
+    this.editor.on('close', () => (isOpen = false));
+    this.prompt();
+    for await (const line of this.editor) {
+      if (!isOpen || line.trim() === 'exit') break;
+      if (line.trim()) await this.run(line);
+      if (isOpen) this.prompt();
+    }
+  }
+
+  private async run(line: string): Promise<void> {
+    this.running = new AbortController();
+    const remark = await this.runner
+      .run(line, (text) => this.print(text), this.running.signal)
+      .then(
+        (code) => (code === 0 ? '' : l10n.t('Exit code {0}', code)),
+        (error: unknown) => (isCancellation(error) ? l10n.t('Stopped') : messageOf(error)),
+      );
+    this.running = undefined;
+    if (!this.isAtLineStart) this.print('\n');
+    if (remark) this.print(dim(remark));
+  }
+
+  private interrupt(): void {
+    if (this.running) return this.running.abort();
+    this.editor.write(null, { ctrl: true, name: 'e' });
+    this.editor.write(null, { ctrl: true, name: 'u' });
+  }
+
+  private prompt(): void {
+    this.editor.setPrompt(`\x1b[1m${this.backend.name}\x1b[0m:${this.runner.directory}$ `);
+    this.editor.prompt(true);
+  }
+
+  private print(text: string): void {
+    if (!text) return;
+    this.isAtLineStart = text.endsWith('\n');
+    this.written.fire(text.replaceAll(/\r?\n/g, '\r\n'));
+  }
+}

@@ -1,0 +1,5 @@
+import { oldestInstall } from '../bare-server';
+
+export default async function installOldestServer() {
+  await (await oldestInstall()).ensure({ report: console.log });
+}
