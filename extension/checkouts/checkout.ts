@@ -4,15 +4,20 @@ import type { Disposable } from '../common/lifetime';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
 import type { DiffStat, Place } from '../protocol/conversation';
-
-export interface FileChange {
-  /** From the checkout's root, with forward slashes. */
-  path: string;
-  hunks: { id: string }[];
-}
+import { land, seeSaved, update, type Landing, type LandOptions } from './landing';
+import type { Ledger, View } from './ledger';
+import { archive, remove, seePresent } from './lifecycle';
+import type { CheckoutRecord } from './record';
+import { collectCommits, pull, push, type Pushed } from './repository/branch';
+import { commitIn, commitOnBranch, requireRepository } from './repository/commit';
+import { statOf, type FileChange } from './store/diff';
+import type { Conflict } from './store/store';
+import { closeStep, openStep, rewind, takeNotes, turnTrees, undo } from './turns';
+import { credit, keep, reject, type Selection } from './verdicts';
+import { Watcher } from './watcher';
 
 /** Where a conversation's files are, with their checkpoints. A turn is named by any string that is unique to it. */
-export declare class Checkout {
+export class Checkout {
   readonly id: string;
   readonly place: Place;
   readonly shell: Shell;
@@ -26,32 +31,186 @@ export declare class Checkout {
   readonly mounts: Mount[];
   /** `pending` may have changed: a turn ended, or work was kept, rejected, restored or landed, or is being watched. */
   readonly onDidChange: Event;
+  private readonly watcher: Watcher;
+
+  constructor(readonly ledger: Ledger) {
+    const { id, place, folder, directory, root, branch, repository } = ledger.record;
+    this.id = id;
+    this.place = place;
+    this.shell = ledger.shell;
+    this.folder = folder;
+    this.directory = directory;
+    this.root = root;
+    this.branch = branch;
+    this.mounts = [{ path: root, readOnly: false }];
+    if (place === 'container' && repository) {
+      this.mounts.push({ path: this.shell.path.join(repository.gitDir, 'objects'), readOnly: true });
+    }
+    this.onDidChange = ledger.changed.event;
+    this.watcher = new Watcher(ledger);
+  }
 
   /** Reports writes through `onDidChange` while anyone holds the result. */
-  watch(): Disposable;
+  watch(): Disposable {
+    return this.watcher.hold();
+  }
+
   /** Checkpoints before a message is sent, and rebuilds a missing worktree. Gives what the agent should be told. */
-  beginTurn(turn: string): Promise<string | undefined>;
-  /** Checkpoints after the latest turn. Safe to repeat, from any window. */
-  endTurn(): Promise<void>;
+  async beginTurn(turn: string): Promise<string | undefined> {
+    if (this.shell.local) await this.ledger.editor?.save(this.root);
+    return this.ledger.change(async (record) => {
+      await openStep(this.ledger, record, await seePresent(this.ledger, record), turn);
+      return takeNotes(record);
+    });
+  }
+
+  /** Checkpoints after the latest turn. Safe to repeat, from any window; with `turn`, even once the next has begun. */
+  endTurn(turn?: string): Promise<void> {
+    return this.ledger.change(async (record) => {
+      if (record.settled || (turn !== undefined && record.steps.at(-1)?.turn !== turn)) return;
+      closeStep(record, (await this.ledger.see(record)).now);
+    });
+  }
+
   /** A stopped or waiting turn goes on, so what changes from now is the agent's again. */
-  resumeTurn(): Promise<void>;
-  turnStat(turn: string): Promise<DiffStat | undefined>;
+  resumeTurn(): Promise<void> {
+    return this.ledger.change(async (record) => {
+      if (!record.settled) return;
+      const turn = record.steps.findLast((step) => step.kind === 'turn')?.turn;
+      await openStep(this.ledger, record, await seePresent(this.ledger, record), turn);
+    });
+  }
+
+  /** The user saved a file while the agent worked. That edit is not the agent's. */
+  creditUser(path: string, before: Uint8Array, after: Uint8Array): Promise<void> {
+    return this.ledger.change((record) => credit(this.ledger, record, path, before, after));
+  }
+
+  async turnChanges(turn: string): Promise<FileChange[] | undefined> {
+    const trees = await turnTrees(this.ledger, turn);
+    return trees && this.ledger.store.changes(trees.from, trees.to);
+  }
+
+  async turnStat(turn: string): Promise<DiffStat | undefined> {
+    const changes = await this.turnChanges(turn);
+    return changes && statOf(changes);
+  }
+
   /** The size of the work that is neither kept, rejected nor landed. */
-  pending(): Promise<DiffStat>;
-  changes(): Promise<FileChange[]>;
+  async pending(): Promise<DiffStat> {
+    return statOf(await this.changes());
+  }
+
+  async changes(): Promise<FileChange[]> {
+    return (await this.ledger.view()).changes;
+  }
+
+  /** What landing would bring, kept or not. */
+  async unlanded(view?: View): Promise<FileChange[]> {
+    if (this.place === 'folder') return [];
+    const { record, baseline, now, changes } = view ?? (await this.ledger.view());
+    return record.marks.landed === baseline ? changes : this.ledger.store.changes(record.marks.landed, now);
+  }
+
   /** The changes as a unified diff, for another agent to read. */
-  patch(): Promise<string>;
-  reject(path: string, hunk?: string): Promise<void>;
-  /** Puts the files back to just before that turn. */
-  rewind(turn: string): Promise<void>;
-  undoRewind(): Promise<void>;
-  /** As uncommitted changes. */
-  land(): Promise<{ conflicts: string[] }>;
+  async patch(): Promise<string> {
+    const { record, baseline, now } = await this.ledger.view();
+    return this.ledger.store.patch(this.place === 'folder' ? baseline : record.marks.landed, now);
+  }
+
+  keep(selection: Selection): Promise<void> {
+    return this.ledger.change((record) => keep(this.ledger, record, selection));
+  }
+
+  reject(path: string, hunk?: string): Promise<void> {
+    return this.rejectSome({ paths: [path], hunk });
+  }
+
+  rejectSome(selection: Selection): Promise<void> {
+    return this.rewrite((record) => reject(this.ledger, record, selection));
+  }
+
+  undoReject(): Promise<void> {
+    return this.rewrite((record) => undo(this.ledger, record, 'reject'));
+  }
+
+  /** Puts the files back to just before that turn. In the user's folder, what others changed since then stays. */
+  rewind(turn: string, agent: { remembers: boolean } = { remembers: false }): Promise<void> {
+    return this.rewrite((record) => rewind(this.ledger, record, turn, agent.remembers));
+  }
+
+  undoRewind(): Promise<void> {
+    return this.rewrite((record) => undo(this.ledger, record, 'rewind'));
+  }
+
+  /** As uncommitted changes. If any file conflicts, nothing changes. */
+  async land(): Promise<{ conflicts: string[] }> {
+    return { conflicts: (await this.landWith({})).conflicts.map(({ path }) => path) };
+  }
+
+  landWith(options: LandOptions): Promise<Landing> {
+    return this.ledger.change((record) => land(this.ledger, record, options));
+  }
+
+  /** Merges in what is new in its base, or in the user's folder, and marks conflicts in the checkout. */
+  update(from: 'base' | 'folder' = 'base'): Promise<Conflict[]> {
+    return this.ledger.change((record) => update(this.ledger, record, from === 'folder'));
+  }
+
   /** The paths on which landing both would conflict. */
-  conflictsWith(other: Checkout): Promise<string[]>;
+  async conflictsWith(other: Checkout): Promise<string[]> {
+    const { store } = this.ledger;
+    if (other.shell !== this.shell || other.ledger.store.path !== store.path) return [];
+    const [mine, theirs] = await Promise.all([this.ledger.view(), other.ledger.view()]);
+    const base = mine.record.marks.landed;
+    // The other's work alone, as if it had started where this one did.
+    const work = await store.blend(theirs.record.marks.landed, theirs.now, base);
+    return (await store.merge(base, mine.now, work)).conflicts.map(({ path }) => path);
+  }
+
+  /** Commits the agent's work on the checkout's branch. Gives the commit, unless there was nothing to commit. */
+  async commit(message: string): Promise<string | undefined> {
+    if (this.place === 'folder') return (await this.landWith({ message })).commit;
+    return this.ledger.change(async (record) => {
+      requireRepository(record);
+      const now = await seeSaved(this.ledger, record);
+      if (this.place === 'container' || record.archived) return commitOnBranch(this.ledger, record, now, { message });
+      const { based, baseCommit } = record.marks;
+      return commitIn(this.ledger, this.root, baseCommit!, { from: based, to: now, message });
+    });
+  }
+
+  async push(work?: Work): Promise<Pushed> {
+    return push(this.ledger, await this.ledger.read(), work?.signal);
+  }
+
+  pull(work?: Work): Promise<void> {
+    return this.rewrite((record) => pull(this.ledger, record, work?.signal));
+  }
+
+  /** Brings the commits made in a sandbox to `branch`. `inside` is the container; other places need nothing. */
+  collectCommits(inside: Shell): Promise<void> {
+    return this.ledger.exclusively(async () => collectCommits(this.ledger, await this.ledger.read(), inside));
+  }
+
   /** Frees a worktree's disk; `restore` brings it back. */
-  archive(): Promise<void>;
-  restore(work?: Work): Promise<void>;
+  archive(): Promise<void> {
+    return this.ledger.change((record) => archive(this.ledger, record));
+  }
+
+  async restore(work?: Work): Promise<void> {
+    await this.ledger.change((record) => seePresent(this.ledger, record, work));
+  }
+
   /** Work that never landed stays on the branch that is returned. The user's own folder is never touched. */
-  remove(): Promise<{ keptOn?: string }>;
+  remove(): Promise<{ keptOn?: string }> {
+    return this.ledger.exclusively(async () => remove(this.ledger, await this.ledger.read()));
+  }
+
+  private rewrite(action: (record: CheckoutRecord) => Promise<void>): Promise<void> {
+    return this.ledger.change(async (record) => {
+      if (this.place !== 'folder') await seePresent(this.ledger, record);
+      await action(record);
+    });
+  }
 }

@@ -1,23 +1,61 @@
+import { log } from '../common/log';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
-import type { Place } from '../protocol/conversation';
-import type { Checkout } from './checkout';
+import { Checkout } from './checkout';
+import { createLedger, sharedScan, type CheckoutRequest } from './create';
+import type { Editor } from './editor';
+import { Ledger, noCheckout } from './ledger';
+import { recordFile, recordFolder } from './record';
+import { locate } from './repository/locate';
+import { exclusively } from './turnstile';
 
-export interface CheckoutRequest {
-  id: string;
-  folder: string;
-  place: Place;
-  /** Gives the branch its name. */
-  title: string;
-  /** A ref, or another checkout as it was before a turn. By default, the folder with its uncommitted work. */
-  base?: string | { checkout: Checkout; turn?: string };
-}
+export type { CheckoutRequest };
 
-export declare class Checkouts {
+export class Checkouts {
+  private readonly opened = new WeakMap<Shell, Map<string, Promise<Checkout>>>();
+  private readonly warming = new Map<string, Promise<unknown>>();
+
+  /** Without an editor, as in the automation runner, nothing is asked and files are polled. */
+  constructor(private readonly editor?: Editor) {}
+
   /** Starts a folder's first checkpoint early, while the user types. */
-  warm(shell: Shell, folder: string): void;
-  /** A folder that is no repository works as place `folder`, and is not made one. */
-  create(shell: Shell, request: CheckoutRequest, work?: Work): Promise<Checkout>;
+  warm(shell: Shell, folder: string): void {
+    const key = `${shell.home}\0${folder}`;
+    if (this.warming.has(key)) return;
+    const scanning = (async () => {
+      const [store, scan] = await sharedScan(shell, await locate(shell, folder));
+      await store.snapshot(scan);
+    })();
+    const ended = scanning.catch((error: unknown) => log.debug(`Could not checkpoint ${folder} early`, error));
+    this.warming.set(
+      key,
+      ended.finally(() => this.warming.delete(key)),
+    );
+  }
+
+  /** A folder that is no repository works as place `folder`, and is not made one. For a container, it is copied. */
+  async create(shell: Shell, request: CheckoutRequest, work?: Work): Promise<Checkout> {
+    const { id, folder } = request;
+    const [location] = await Promise.all([locate(shell, folder), this.warming.get(`${shell.home}\0${folder}`)]);
+    await exclusively(shell, recordFolder(shell, id), async () => {
+      if (!(await recordFile(shell, id).read())) await createLedger(shell, request, location, this.editor, work);
+    });
+    return this.open(shell, id);
+  }
+
   /** The same object for the same id. */
-  open(shell: Shell, id: string): Promise<Checkout>;
+  open(shell: Shell, id: string): Promise<Checkout> {
+    const known = this.opened.get(shell) ?? new Map<string, Promise<Checkout>>();
+    this.opened.set(shell, known);
+    const checkout = known.get(id) ?? this.load(shell, id);
+    known.set(id, checkout);
+    checkout.catch(() => known.delete(id));
+    return checkout;
+  }
+
+  private async load(shell: Shell, id: string): Promise<Checkout> {
+    const record = await recordFile(shell, id).read();
+    if (!record) throw noCheckout();
+    return new Checkout(new Ledger(shell, record, this.editor));
+  }
 }

@@ -1,7 +1,8 @@
 import type * as vscode from 'vscode';
 import type { Shell } from '../../common/shell';
-import type { Checkouts } from '../checkouts';
+import { Checkouts } from '../checkouts';
+import { editor } from './editor';
 
 export function activateCheckouts(_context: vscode.ExtensionContext, _uses: { shell: Shell }): Checkouts {
-  return undefined as never;
+  return new Checkouts(editor);
 }

@@ -1,0 +1,154 @@
+import * as l10n from '@vscode/l10n';
+import { CanvasError } from '../common/errors';
+import { ask, portable, sh } from './git';
+import { noFolder, type Ledger } from './ledger';
+import { seePresent } from './lifecycle';
+import type { CheckoutRecord } from './record';
+import { commitIn, requireRepository } from './repository/commit';
+import { locate, QUIET, resolveRef } from './repository/locate';
+import { treeOfCommit } from './repository/worktree';
+import { nameOf } from './store/names';
+import type { Conflict, Scan, Store } from './store/store';
+import { exclusively } from './turnstile';
+import { someOf } from './verdicts';
+
+export interface LandOptions {
+  /** Goes ahead despite conflicts, and marks them in the files. Otherwise a conflict changes nothing. */
+  markConflicts?: boolean;
+  /** Also commits the work, and only the work, on the folder's branch. */
+  message?: string;
+}
+
+export interface Landing {
+  /** `ours` is the folder's side, and `theirs` the agent's. */
+  conflicts: Conflict[];
+  commit?: string;
+}
+
+/** Where work lands. */
+export interface Destination {
+  store: Store;
+  scan: Scan;
+  /** Throws if the change from one tree to the other must not be written. */
+  check: (now: string, target: string) => Promise<void>;
+}
+
+export async function land(ledger: Ledger, record: CheckoutRecord, options: LandOptions): Promise<Landing> {
+  const { store, users } = ledger;
+  const { message } = options;
+  if (message !== undefined) requireRepository(record);
+  const now = await seeSaved(ledger, record);
+  const from = record.marks.landed;
+  let conflicts: Conflict[] = [];
+  if (record.place !== 'folder') {
+    const check = (present: string, target: string) => ledger.refuseUnsaved(users, present, target);
+    conflicts = await mergeInto({ store, scan: users, check }, from, now, options);
+    if (conflicts.length && !options.markConflicts) return { conflicts };
+  } else if (message === undefined) return { conflicts };
+
+  // If a hook refuses the commit, the work is in the folder and can be landed as a commit again.
+  const commits = message !== undefined && !conflicts.length;
+  const commit = commits ? await commitIn(ledger, record.source, 'HEAD', { from, to: now, message }) : undefined;
+  markLanded(record, now);
+  return { conflicts, commit };
+}
+
+export function markLanded(record: CheckoutRecord, now: string): void {
+  Object.assign(record.marks, { landed: now, baseline: now });
+  record.contested = [];
+}
+
+/** The checkout's files, with what the user has typed into them. */
+export async function seeSaved(ledger: Ledger, record: CheckoutRecord): Promise<string> {
+  if (ledger.shell.local && record.place !== 'folder') await ledger.editor?.save(record.root);
+  const sight = await ledger.see(record);
+  await ledger.settle(record, sight);
+  return sight.now;
+}
+
+/** Merges what changed from `base` to `work` into a folder. One landing at a time goes into it. */
+export function mergeInto({ store, scan, check }: Destination, base: string, work: string, options: LandOptions) {
+  return exclusively(store.shell, store.path, async () => {
+    const now = await snapshotOf(store, scan, base);
+    const { tree, conflicts } = await store.merge(base, now, work);
+    if (conflicts.length && !options.markConflicts) return conflicts;
+    const target = await withBothSides(store, tree, conflicts);
+    await check(now, target);
+    await store.restore(scan, now, target);
+    return conflicts;
+  });
+}
+
+/** Files of `keep` are looked for though ignored, so that they are merged and not taken for deleted. */
+async function snapshotOf(store: Store, scan: Scan, keep: string): Promise<string> {
+  const [now] = await store.scan(scan, 'if present; then snapshot; printf %s "$now"; fi', { KEEP: keep });
+  if (!now) throw noFolder(scan.root);
+  return now;
+}
+
+/** A binary file or a link cannot hold markers, so the agent's version goes beside the folder's. */
+async function withBothSides(store: Store, tree: string, conflicts: Conflict[]): Promise<string> {
+  if (!conflicts.length) return tree;
+  const [listing = ''] = await store.run('g none ls-tree -r "$TREE"', { TREE: tree });
+  const beside = conflicts.flatMap(({ path, ours, theirs }) =>
+    ours && theirs && listing.includes(`${ours.blob}\t${ours.name}\n`)
+      ? { ...theirs, name: nameOf(`${path}~agent`) }
+      : [],
+  );
+  return store.amend(tree, [], beside);
+}
+
+/** The branch takes in the new base without touching a file: by moving to it, or by a merge commit. */
+const FOLLOW = sh`${QUIET}
+cd "$SOURCE"
+tip=$(git rev-parse "refs/heads/$BRANCH")
+if git merge-base --is-ancestor "$COMMIT" "$tip"; then exit 0; fi
+if [ "$tip" != "$BASE" ]; then
+  tree=$(quiet merge-tree --write-tree --allow-unrelated-histories "$tip" "$COMMIT") || tree=$tip^{tree}
+  if git var GIT_COMMITTER_IDENT >/dev/null 2>&1; then as=; else as=unsigned; fi
+  COMMIT=$($as git commit-tree -m 'Update from the base' -p "$tip" -p "$COMMIT" "$tree")
+fi
+quiet update-ref "refs/heads/$BRANCH" "$COMMIT" "$tip"
+[ -z "$ROOT" ] || quiet -C "$ROOT" reset -q`;
+
+/**
+ * Merges what is new in the base into the checkout, and marks conflicts there.
+ * With `fromFolder`, the user's folder is taken even if the checkout started from a ref.
+ */
+export async function update(ledger: Ledger, record: CheckoutRecord, fromFolder: boolean): Promise<Conflict[]> {
+  const { shell, store } = ledger;
+  if (record.place === 'folder')
+    throw new CanvasError('no-base', l10n.t('This conversation works in your folder, so it is up to date.'));
+  await seePresent(ledger, record);
+  const now = await seeSaved(ledger, record);
+  const ref = fromFolder ? undefined : record.base;
+  const commit = ref ? await resolveRef(shell, record.source, ref) : (await locate(shell, record.source)).head;
+  const { baseline, landed, based, baseCommit } = record.marks;
+  const base = ref ? based : landed;
+  const fresh = ref ? await treeOfCommit(ledger, commit!) : await snapshotOf(store, ledger.users, landed);
+  const { tree, conflicts } = await store.merge(base, fresh, now);
+  const marked = conflicts.length ? ` These have conflicts: ${someOf(conflicts.map(({ path }) => path))}.` : '';
+  const note = `The working directory was updated with the latest changes of its base.${marked}`;
+  await ledger.write(record, now, await withBothSides(store, tree, conflicts), { kind: 'update', note });
+  record.marks = {
+    baseline: await store.blend(base, fresh, baseline),
+    landed: await store.blend(base, fresh, landed),
+    // Work that has landed but is not committed in the folder still belongs in the branch.
+    based: ref || landed === based || commit !== baseCommit ? fresh : await store.blend(landed, based, fresh),
+    baseCommit: commit ?? baseCommit,
+  };
+  record.base = ref;
+  await ledger.save(record);
+  if (record.branch && commit) {
+    const root = record.place === 'worktree' ? portable(shell, record.root) : '';
+    const vars = {
+      SOURCE: portable(shell, record.source),
+      ROOT: root,
+      BRANCH: record.branch,
+      COMMIT: commit,
+      BASE: baseCommit,
+    };
+    await ask(shell, FOLLOW, { vars });
+  }
+  return conflicts;
+}

@@ -1,0 +1,193 @@
+import * as l10n from '@vscode/l10n';
+import pLimit from 'p-limit';
+import { CanvasError } from '../common/errors';
+import { Emitter } from '../common/events';
+import type { Shell } from '../common/shell';
+import type { Editor } from './editor';
+import { lines, sh } from './git';
+import { recordFile, recordFolder, type CheckoutRecord, type Step } from './record';
+import { COMPARE, parseChanges, type FileChange } from './store/diff';
+import { pathOf } from './store/names';
+import { Store, type Scan } from './store/store';
+import { exclusively } from './turnstile';
+
+/** A checkout's files at one moment. */
+export interface Sight {
+  now: string;
+  /** With the user's edits taken in, so that it differs from `now` only by the agent's. */
+  baseline: string;
+  contested: string[];
+  /** Files that could not be read, and are in no checkpoint. */
+  unread: string[];
+  /** The folder is gone, and `now` is the last that was seen of it. */
+  missing: boolean;
+}
+
+export interface View extends Sight {
+  record: CheckoutRecord;
+  changes: FileChange[];
+}
+
+const SEE = sh`
+missing=; snapshot; WORK=$T; cd "$T"
+blend "${'${SETTLED:-$now}'}" "$KEEP" "$now"
+echo "$now $blended $missing"; part; cat "$T/contested"; part; [ ! -f "$T/unread" ] || cat "$T/unread"; part
+`;
+
+const LIST = sh`${COMPARE}${SEE}[ "$blended..$now" = "$KNOWN" ] || compare "$blended" "$now"`;
+
+/** Reads and changes one checkout's record together with its files. Every window and the runner has one. */
+export class Ledger {
+  readonly store: Store;
+  readonly changed = new Emitter();
+  private readonly writers = pLimit(1);
+  private readonly readers = pLimit(1);
+  private nextView: Promise<View> | undefined;
+  private known = { trees: '', changes: [] as FileChange[] };
+
+  constructor(
+    readonly shell: Shell,
+    /** As last read. */
+    public record: CheckoutRecord,
+    readonly editor?: Editor,
+  ) {
+    this.store = new Store(shell, record.source);
+  }
+
+  get folder(): string {
+    return recordFolder(this.shell, this.record.id);
+  }
+
+  get recordPath(): string {
+    return recordFile(this.shell, this.record.id).path;
+  }
+
+  /** The files that the agent works on. */
+  get own(): Scan {
+    const { root, repository, index, place } = this.record;
+    const linked = place !== 'folder' && repository !== undefined;
+    return { root, memory: this.shell.path.join(this.folder, 'own'), excludes: repository?.excludes, index, linked };
+  }
+
+  /** The user's files. */
+  get users(): Scan {
+    const { source, repository, place } = this.record;
+    if (place === 'folder') return this.own;
+    const memory = this.shell.path.join(this.folder, 'users');
+    return { root: source, memory, excludes: repository?.excludes, index: repository?.index };
+  }
+
+  async read(): Promise<CheckoutRecord> {
+    const record = await recordFile(this.shell, this.record.id).read();
+    if (!record) throw noCheckout();
+    return (this.record = record);
+  }
+
+  /** The changes as they are on the disk, in two round trips and with no lock. Callers that wait share a scan. */
+  view(): Promise<View> {
+    return (this.nextView ??= this.readers(async () => {
+      await Promise.resolve();
+      this.nextView = undefined;
+      return this.viewOf(await this.read());
+    }));
+  }
+
+  async viewOf(record: CheckoutRecord): Promise<View> {
+    const { known } = this;
+    const [sight, summary, patch] = await this.look(record, LIST, { KNOWN: known.trees });
+    const trees = `${sight.baseline}..${sight.now}`;
+    this.known = trees === known.trees ? known : { trees, changes: parseChanges(summary, patch) };
+    const contested = new Set(sight.contested);
+    const changes = this.known.changes.map((change) => {
+      const split = record.splits.find(({ blobs }) => blobs === `${change.before?.blob}..${change.after?.blob}`);
+      const rest = change.hunks.filter(({ kind }) => kind !== 'lines');
+      const hunks = split && rest.length < change.hunks.length ? [...split.hunks, ...rest] : change.hunks;
+      return { ...change, hunks, alsoEdited: contested.has(change.path) };
+    });
+    return { ...sight, record, changes };
+  }
+
+  async see(record: CheckoutRecord, noteIgnored = false): Promise<Sight> {
+    return (await this.look(record, SEE, { NOTE_IGNORED: noteIgnored ? '1' : '' }))[0];
+  }
+
+  /** Runs `action` on the latest record while nobody else does, and saves what it made of it. */
+  change<T>(action: (record: CheckoutRecord) => Promise<T>): Promise<T> {
+    return this.exclusively(async () => {
+      const record = structuredClone(await this.read());
+      const result = await action(record);
+      await this.save(record);
+      return result;
+    });
+  }
+
+  exclusively<T>(action: () => Promise<T>): Promise<T> {
+    return this.writers(() => exclusively(this.shell, this.folder, action));
+  }
+
+  async save(record: CheckoutRecord): Promise<void> {
+    await recordFile(this.shell, record.id).write(record);
+    this.record = record;
+    this.changed.fire();
+  }
+
+  /** Takes the user's edits into the record, so that `sight` is what it starts from. */
+  async settle(record: CheckoutRecord, sight: Sight): Promise<void> {
+    const { settled, marks } = record;
+    if (!settled || settled === sight.now) return;
+    const edits = await this.store.changes(settled, sight.now);
+    record.editedByUser = [...new Set([...record.editedByUser, ...edits.map(({ path }) => path)])].slice(0, 1000);
+    if (record.place === 'folder') marks.landed = await this.store.blend(settled, marks.landed, sight.now);
+    marks.baseline = sight.baseline;
+    record.contested = sight.contested;
+    record.settled = sight.now;
+  }
+
+  /** Puts `target` on the disk as a step that can be undone. */
+  async write(record: CheckoutRecord, now: string, target: string, about: Pick<Step, 'kind' | 'note'>): Promise<void> {
+    await this.refuseUnsaved(this.own, now, target);
+    const marks = { ...record.marks };
+    const open = record.settled ? undefined : record.steps.at(-1);
+    const before = await this.store.restore(this.own, now, target);
+    const at = Date.now();
+    record.steps.push({ ...about, at, before, after: target, marks });
+    if (open) {
+      open.after = now;
+      record.steps.push({ kind: 'turn', turn: open.turn, at, before: target, marks });
+    } else record.settled = target;
+  }
+
+  async refuseUnsaved(scan: Scan, now: string, target: string): Promise<void> {
+    const unsaved = this.shell.local ? (this.editor?.unsaved(scan.root) ?? []) : [];
+    if (!unsaved.length) return;
+    const touched = new Set(
+      (await this.store.changes(now, target)).flatMap((change) => [change.path, change.renamedFrom]),
+    );
+    const path = unsaved.find((candidate) => touched.has(candidate));
+    if (path === undefined) return;
+    const message = l10n.t('{0} has unsaved changes, so nothing was changed. Save or revert it, and try again.', path);
+    throw new CanvasError('unsaved', message, {
+      fix: { label: l10n.t('Save All'), command: 'workbench.action.files.saveFiles' },
+    });
+  }
+
+  private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {
+    const about = { ...vars, KEEP: record.marks.baseline, SETTLED: record.settled };
+    const [trees = '', contested, unread, ...rest] = await this.store.scan(this.own, text, about);
+    const [now = '', baseline = '', missing] = trees.trim().split(' ');
+    if (missing && record.place === 'folder') throw noFolder(record.root);
+    const sight: Sight = {
+      now,
+      baseline,
+      contested: [...new Set([...record.contested, ...lines(contested).map(pathOf)])],
+      unread: lines(unread).map(pathOf),
+      missing: Boolean(missing),
+    };
+    return [sight, ...rest] as const;
+  }
+}
+
+export const noCheckout = () =>
+  new CanvasError('no-checkout', l10n.t('The checkpoints of this conversation are gone.'));
+
+export const noFolder = (path: string) => new CanvasError('no-folder', l10n.t('There is no folder {0}.', path));
