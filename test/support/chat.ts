@@ -1,0 +1,28 @@
+import type { Frame } from 'playwright-core';
+
+/** The parts of a chat, by what a user sees of them. */
+export function partsOf(frame: Frame) {
+  const message = frame.getByRole('textbox', { name: 'Message', exact: true });
+  const button = (name: string | RegExp) => frame.getByRole('button', { name, exact: true });
+  return {
+    frame,
+    message,
+    button,
+    transcript: frame.getByRole('region', { name: 'Transcript' }),
+    approval: frame.getByRole('region', { name: 'Approval' }),
+    option: (name: string | RegExp) => frame.getByRole('option', { name }),
+    async send(text: string) {
+      await message.fill(text);
+      await message.press('Enter');
+    },
+    /** A card takes no click in its first moments. */
+    answer: (label: string) =>
+      frame.locator('.approval').getByText(label, { exact: true }).and(frame.locator(':not([disabled])')).click(),
+    /** Waits for the end of the given turn, which has to be in view. */
+    turnsEnded: (count: number) =>
+      frame
+        .locator('.turn-end')
+        .nth(count - 1)
+        .waitFor(),
+  };
+}
