@@ -6,6 +6,7 @@ import { activateAutomations } from './automations/vscode/activate';
 import { activateBackends } from './backends/vscode/activate';
 import { activateApps } from './canvas/vscode/apps/activate';
 import { activateChat } from './canvas/vscode/chat/activate';
+import { activateInspection } from './canvas/vscode/customization/activate';
 import { activateOnboarding } from './canvas/vscode/onboarding/activate';
 import { activatePanel } from './canvas/vscode/panel';
 import { activateCheckouts } from './checkouts/vscode/activate';
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): AgentCanvas {
   activateChat(context, services);
   activateOnboarding(context, services);
   activateApps(context, services);
+  activateInspection(context, services);
   context.subscriptions.push(activatePanel(context.extensionUri, services));
 
   return createApi(services, {

@@ -15,6 +15,7 @@ import type {
   Status,
   Summary,
 } from '../protocol/conversation';
+import { RESUME_PROMPT } from '../protocol/gate';
 import type { Draft, RowPage } from '../protocol/rows';
 import type { Feed } from './feed';
 import type { Listing } from './listing';
@@ -167,7 +168,7 @@ export class Conversation implements Disposable {
 
   resume(): Promise<void> {
     // An ACP agent has no step to go on from: it acts on prompts alone.
-    return this.summary.agentKind === 'acp' ? this.send({ text: 'Continue.' }) : this.runs.resume();
+    return this.summary.agentKind === 'acp' ? this.send({ text: RESUME_PROMPT }) : this.runs.resume();
   }
 
   answer(request: string, answer: Answer): Promise<void> {

@@ -22,6 +22,7 @@ import { termsOf } from './library/words';
 import { isActive, toListing, type Listing } from './listing';
 import { uploadsOf } from './message';
 import { outboxFolder } from './outbox';
+import { Overlaps } from './overlaps';
 import { create, type Starter, type StartOptions } from './start';
 
 const EXCERPTS = 200;
@@ -42,6 +43,7 @@ export class Conversations extends Lifetime {
   /** A list that was on its way when one was deleted must not bring it back. */
   private readonly deleted = new Set<string>();
   private readonly around: Starter & { library: Library };
+  readonly overlaps = this.add(new Overlaps(this));
   private readonly indexer = this.add(
     new Indexer({
       listings: () => this.listings.values(),
@@ -60,6 +62,10 @@ export class Conversations extends Lifetime {
 
   summaries(): Summary[] {
     return Array.from(this.listings.values(), ({ summary }) => summary);
+  }
+
+  summary(id: string): Summary | undefined {
+    return this.listings.get(id)?.summary;
   }
 
   /** Throws when there is none. */
@@ -187,7 +193,7 @@ export class Conversations extends Lifetime {
     if (this.catalogs.has(backend)) return;
     const catalog = new Catalog(backend, {
       known,
-      get: (id) => this.listings.get(id)?.summary,
+      get: (id) => this.summary(id),
       put: (info) => {
         const previous = this.listings.get(info.id);
         // The same server may be attached twice, and the conversation stays with the backend that had it first.

@@ -1,4 +1,6 @@
+import * as l10n from '@vscode/l10n';
 import type { Backend, Server, ServerEvent } from '../backends/backend';
+import { CanvasError } from '../common/errors';
 import type { Row, RowPage, UserRow } from '../protocol/rows';
 import { acpOutput } from './acp/tool-rows';
 import type { Feed } from './feed';
@@ -42,6 +44,12 @@ export class Reader {
     const index = tail.findIndex((row) => row.kind === 'user' && row.turn === turn);
     if (index >= 0) return { position: transcript.start + index, row: tail[index] as UserRow };
     return Number.isInteger(turn) ? this.library?.store.turn(this.id, turn) : undefined;
+  }
+
+  async existingTurn(turn: number): Promise<{ position: number; row: UserRow }> {
+    const found = await this.turn(turn);
+    if (!found) throw new CanvasError('no-turn', l10n.t('This conversation has no turn {0}.', String(turn)));
+    return found;
   }
 
   async find(text: string): Promise<number[]> {

@@ -9,11 +9,7 @@ import type { Session, Step } from './session';
 
 /** Goes back to just before a turn. The log keeps the dropped turns: a tag hides them, and the agent forgets them. */
 export async function rewind(session: Session, runs: Runs, turn: number, scope: RewindScope): Promise<void> {
-  const start = async () => {
-    const found = await session.read((reader) => reader.turn(turn));
-    if (!found) throw new CanvasError('no-turn', l10n.t('This conversation has no turn {0}.', String(turn)));
-    return found;
-  };
+  const start = () => session.read((reader) => reader.existingTurn(turn));
   // A turn that does not exist stops nothing. One that is running is known without waiting for the lock.
   await start().catch(() => session.exclusively(start));
   await runs.stop(l10n.t('Held back, because the conversation was rewound.'));

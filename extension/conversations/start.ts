@@ -72,6 +72,7 @@ export async function create(
         ? await acpRequest({ server, id }, launch, { approvals, root, plan }, work)
         : { ...launch.request, ...policyOf(approvals, directory) };
     if (briefing) request.agent_launch_additions = withBriefing(request.agent_launch_additions ?? {}, briefing);
+    const command = typeof task.agent === 'object' ? task.agent.command : undefined;
     const about = { title, folder, place, branch, approvals, plan, spendingCap, model: model ?? agent.model };
     work.signal?.throwIfAborted();
     const info = await server.client.conversations.createConversation({
@@ -80,7 +81,7 @@ export async function create(
       conversation_id: id,
       workspace: { kind: 'LocalWorkspace', working_dir: directory },
       autotitle: false,
-      tags: writeTags({ ...about, checkout: checkout.id, agent: agent.name, parent: source?.id, ...options.marks }),
+      tags: writeTags({ ...about, command, checkout: checkout.id, agent: agent.name, parent: source?.id, ...options.marks }),
     });
     return toListing(info, backend.id);
   } catch (error) {

@@ -15,7 +15,9 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
     summary.request = request && { id: request.id, title: request.title };
     summary.activity = activityOf(feed.transcript);
     summary.cost = state.usage?.cost || summary.cost;
+    summary.costByDay = state.costByDay;
     summary.turnStartedAt = state.turnStartedAt;
+    summary.turnEndedAt = state.turnEndedAt;
   }
   const overruled = outbox.contents.queue.some(({ overrules, error }) => !error && overrules === summary.request?.id);
   const denied = (outbox.contents.runAfter ?? -1) >= (feed?.transcript.state.executionSeq ?? Infinity);

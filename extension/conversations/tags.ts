@@ -17,6 +17,7 @@ const Tags = v.object({
   place: lenient(v.picklist(['folder', 'worktree', 'container'])),
   branch: text,
   agent: text,
+  command: json(v.array(v.string())),
   model: text,
   approvals: lenient(v.picklist(['always', 'risky', 'never'])),
   parent: text,

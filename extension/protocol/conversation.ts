@@ -71,6 +71,8 @@ export interface Summary extends Marks {
   backend: string;
   /** The agent's name, as shown and as `Task.agent` takes it. */
   agent: string;
+  /** The program, where the agent is no profile. */
+  command?: string[];
   agentKind: 'openhands' | 'acp';
   model?: string;
   place: Place;
@@ -91,7 +93,11 @@ export interface Summary extends Marks {
   /** One line on what it is doing now, or why it failed. */
   activity?: string;
   request?: { id: string; title: string };
+  /** When the latest run ended. */
+  turnEndedAt?: number;
   cost?: number;
+  /** The cost by the day, such as `2027-01-31`, on the server's clock. */
+  costByDay?: Record<string, number>;
   /** Work that is neither kept, rejected nor landed. */
   changes?: DiffStat;
 }

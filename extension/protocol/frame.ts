@@ -10,4 +10,4 @@ export interface FrameHost {
   copy(text: string): void;
 }
 
-export const frameChannel: Channel<FrameHost, object> = { name: 'frame' };
+export const frameChannel: Channel<FrameHost, { chime(): void }> = { name: 'frame' };

@@ -1,13 +1,13 @@
 import { useSyncExternalStore } from 'react';
 import { panelChannel, type Location } from '../../extension/protocol/panel';
-import { connect, editor, start } from '../ui/host';
+import { connect, kept, start } from '../ui/host';
 
-let current = (editor.getState() ?? start ?? { tab: 'board' }) as Location;
+let current = (kept.get('location') ?? start ?? { tab: 'board' }) as Location;
 const listeners = new Set<() => void>();
 
 export function navigate(location: Location): void {
   current = location;
-  editor.setState(location);
+  kept.set('location', location);
   for (const listener of listeners) listener();
 }
 

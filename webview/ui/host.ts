@@ -1,6 +1,8 @@
 import * as l10n from '@vscode/l10n';
+import { useState } from 'react';
 import { openChannel, type Channel, type Remote } from '../../extension/protocol/channel';
 import { frameChannel } from '../../extension/protocol/frame';
+import { chime } from './chime';
 
 declare function acquireVsCodeApi(): {
   postMessage(message: unknown): void;
@@ -32,4 +34,22 @@ export function connect<Host extends object, View extends object>(
   return openChannel<Host>(channel.name, view, port, (error) => ({ message: String(error) }));
 }
 
-export const frame = connect(frameChannel, {});
+export const frame = connect(frameChannel, { chime });
+
+/** A part of the state that outlives the page. */
+export const kept = {
+  get: (name: string) => (editor.getState() as Record<string, unknown> | undefined)?.[name],
+  set: (name: string, value: unknown) => editor.setState({ ...(editor.getState() as object), [name]: value }),
+};
+
+/** `useState` for what the user has typed, since a hidden page is destroyed. */
+export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
+  const [value, setValue] = useState(() => (kept.get(name) as T | undefined) ?? initial);
+  return [
+    value,
+    (next) => {
+      kept.set(name, next);
+      setValue(next);
+    },
+  ];
+}

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { CanvasError, isCancellation, messageOf } from '../../common/errors';
 import { Lifetime, type Disposable } from '../../common/lifetime';
+import { attention } from '../../conversations/vscode/target';
 import { openChannel, type Channel, type Remote } from '../../protocol/channel';
 import { frameChannel } from '../../protocol/frame';
 import type { Problem } from '../../protocol/problem';
@@ -13,7 +14,7 @@ export class Page extends Lifetime {
     private readonly extension: vscode.Uri,
   ) {
     super();
-    this.serve(frameChannel, () => ({
+    const view = this.serve(frameChannel, () => ({
       runFix: ({ command, args = [] }) => {
         if (command.startsWith('agentCanvas.')) void vscode.commands.executeCommand(command, ...args);
       },
@@ -22,13 +23,14 @@ export class Page extends Lifetime {
       },
       copy: (text) => void vscode.env.clipboard.writeText(text),
     }));
+    this.add(attention.onDidChime(() => view.chime.asEvent()));
   }
 
   /** Answers a channel. Never wait for a call on `view`: a hidden page does not reply. Prefer `view.name.asEvent(…)`. */
   serve<Host extends object, View extends object>(
     channel: Channel<Host, View>,
     make: (view: Remote<View>) => Host,
-  ): void {
+  ): Remote<View> {
     const functions = {};
     const port = {
       post: (message: unknown) => void this.webview.postMessage(message),
@@ -36,6 +38,7 @@ export class Page extends Lifetime {
     };
     const view = openChannel<View>(channel.name, functions, port, toProblem);
     Object.assign(functions, make(view));
+    return view;
   }
 
   /** Shows the bundle of `webview/<entry>/main.tsx`, which reads `start` without a round trip. */

@@ -152,10 +152,11 @@ export class Store {
     const differing = [...before!, ...after!].filter((span) => before!.has(span) !== after!.has(span));
     const kept = this.lastMessage(entry, 'seq <= ?', Math.min(2 ** 31, ...differing.map((span) => parseInt(span))));
     this.cut(entry, kept?.position ?? 0);
-    const { abilities } = entry.state ? (JSON.parse(entry.state) as FoldState) : emptyState();
+    const { abilities, costByDay } = entry.state ? (JSON.parse(entry.state) as FoldState) : emptyState();
     const state = kept && {
       ...emptyState(),
       abilities,
+      costByDay,
       seq: kept.row.seq - 1,
       turn: kept.row.turn - 1,
       messages: kept.row.ordinal - 1,

@@ -10,7 +10,7 @@ import type { Events, Known } from './events';
 import { endTurn, foldStatus } from './status';
 import { outcomeOf, proposalOf, toolRow } from './tools';
 import type { Transcript } from './transcript';
-import { usageOf, type Stats } from './usage';
+import { foldUsage, type Stats } from './usage';
 
 export interface FoldRules {
   acp: boolean;
@@ -32,7 +32,7 @@ export function fold(transcript: Transcript, seq: number, event: ServerEvent, { 
 
 /** A rewound turn leaves no row, but what it cost is still spent. */
 function foldDropped(event: ServerEvent, { state }: Transcript): void {
-  if (event.key === 'stats') state.usage = usageOf(event.value as Stats);
+  if (event.key === 'stats') foldUsage(event.value as Stats, event.timestamp, state);
   state.execution = 'idle';
 }
 
@@ -107,9 +107,10 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
 
   ServerErrorEvent: (event, transcript) => notice(transcript, event, failure(event)),
 
-  ConversationStateUpdateEvent({ key, value }, transcript) {
+  ConversationStateUpdateEvent({ key, value, timestamp }, transcript) {
+    if (key === 'execution_status' && value !== 'idle') transcript.state.turnEndedAt = Date.parse(timestamp);
     if (key === 'execution_status') foldStatus(value as string, transcript);
-    if (key === 'stats') transcript.state.usage = usageOf(value as Stats);
+    if (key === 'stats') foldUsage(value as Stats, timestamp, transcript.state);
     if (key === 'goal') foldGoal(value as Goal, transcript);
   },
 

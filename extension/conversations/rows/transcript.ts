@@ -25,7 +25,9 @@ export interface FoldState {
   proposed: { id: string; action: ProposedAction }[];
   abilities: AgentAbilities;
   usage?: Usage;
+  costByDay?: Record<string, number>;
   turnStartedAt?: number;
+  turnEndedAt?: number;
   /** The ACP fold is passing over a prompt that the server sent again. */
   replaying?: boolean;
 }

@@ -1,4 +1,5 @@
 import type { Usage } from '../../protocol/conversation';
+import type { FoldState } from './transcript';
 
 type TokenCounts = Partial<
   Record<'prompt_tokens' | 'completion_tokens' | 'cache_read_tokens' | 'context_window' | 'per_turn_token', number>
@@ -26,4 +27,13 @@ export function usageOf(stats: Stats | undefined): Usage {
     contextUsed: agent?.per_turn_token ?? 0,
     contextWindow: agent?.context_window ?? 0,
   };
+}
+
+/** Books what is new on the day of the event, so that folding an event again books nothing twice. */
+export function foldUsage(stats: Stats, timestamp: string, state: FoldState): void {
+  state.usage = usageOf(stats);
+  const booked = Object.values(state.costByDay ?? {}).reduce((sum, cost) => sum + cost, 0);
+  const day = timestamp.slice(0, 'YYYY-MM-DD'.length);
+  const added = state.usage.cost - booked;
+  if (added > 1e-9) state.costByDay = { ...state.costByDay, [day]: (state.costByDay?.[day] ?? 0) + added };
 }

@@ -4,11 +4,25 @@ import type { ApprovalMode } from '../../protocol/conversation';
 import { Conversations } from '../conversations';
 import { Library } from '../library/library';
 import type { Starter } from '../start';
+import { registerCommands } from './commands';
+import { notifyOfChanges } from './notifications';
+import { registerOrganising } from './organise';
+import { showStatus } from './status';
+import { ConversationTree } from './tree';
 
 export function activateConversations(context: vscode.ExtensionContext, uses: Starter): Conversations {
   const library = new Library(uses.shell.home, context.asAbsolutePath('dist/library.js'));
   const defaultApprovals = () => setting<ApprovalMode>('defaultApprovals');
   const conversations = new Conversations({ ...uses, library, defaultApprovals });
-  context.subscriptions.push(conversations, library);
+  const tree = new ConversationTree(conversations, uses.backends, context.workspaceState);
+  context.subscriptions.push(
+    conversations,
+    library,
+    tree,
+    showStatus(conversations, tree.view),
+    notifyOfChanges(conversations, uses.shell),
+    registerCommands(conversations, uses.agents),
+    registerOrganising(conversations),
+  );
   return conversations;
 }

@@ -4,11 +4,15 @@ import { Emitter } from '../../common/events';
 import { command } from '../../common/vscode/commands';
 import type { Conversation } from '../conversation';
 import type { Conversations } from '../conversations';
+import { oneLine } from '../rows/clip';
 
 /** Which conversation the user is looking at. Chats keep it up to date. */
 export class Attention {
   private readonly changes = new Emitter();
   readonly onDidChange = this.changes.event;
+  private readonly chimes = new Emitter();
+  /** Only a page can make a sound. */
+  readonly onDidChime = this.chimes.event;
   private readonly shown = new Map<object, string>();
   /** The one last shown or focused. */
   current: string | undefined;
@@ -18,6 +22,10 @@ export class Attention {
     if (conversation) this.shown.set(view, (this.current = conversation));
     else this.shown.delete(view);
     this.changes.fire();
+  }
+
+  chime(): void {
+    this.chimes.fire();
   }
 
   isShown(conversation: string): boolean {
@@ -47,11 +55,17 @@ export function conversationCommand<Args extends unknown[]>(
   });
 }
 
-export async function pickConversation(conversations: Conversations): Promise<string | undefined> {
+async function pickConversation(conversations: Conversations): Promise<string | undefined> {
   const items = conversations
     .summaries()
     .toSorted((a, b) => b.updatedAt - a.updatedAt)
     .map(({ id, title, agent, directory }) => ({ id, label: title, description: agent, detail: directory }));
   const placeHolder = items.length ? l10n.t('Which conversation?') : l10n.t('There are no conversations yet');
   return (await vscode.window.showQuickPick(items, { placeHolder, matchOnDescription: true }))?.id;
+}
+
+export async function pickTurn(conversation: Conversation): Promise<number | undefined> {
+  const rows = await conversation.session.read((reader) => reader.before());
+  const items = rows.flatMap((row) => (row.kind === 'user' ? [{ turn: row.turn, label: `${row.turn}. ${oneLine(row.text)}` }] : []));
+  return (await vscode.window.showQuickPick(items.reverse(), { placeHolder: l10n.t('Just before which turn?') }))?.turn;
 }

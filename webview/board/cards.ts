@@ -1,0 +1,25 @@
+import { useSyncExternalStore } from 'react';
+import { boardChannel, type Card } from '../../extension/protocol/board';
+import { connect } from '../ui/host';
+
+const known = new Map<string, Card>();
+const listeners = new Set<() => void>();
+let cards: Card[] | undefined;
+
+function update(changed: Card[], removed: string[]): void {
+  for (const card of changed) known.set(card.id, card);
+  for (const id of removed) known.delete(id);
+  cards = [...known.values()];
+  for (const listener of listeners) listener();
+}
+
+export const host = connect(boardChannel, { update });
+void host.watch().then((all) => update(all, []));
+
+function subscribe(listener: () => void) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Absent until the host has answered. A card keeps its identity until it changes. */
+export const useCards = () => useSyncExternalStore(subscribe, () => cards);
