@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import defaults from '../../config/defaults.json';
 import type { Work } from '../common/work';
-import type { Attachment } from '../protocol/conversation';
+import type { AgentChoice, Attachment } from '../protocol/conversation';
 import type { Conversation } from './conversation';
 import type { Conversations } from './conversations';
 import { toMarkdown } from './rows/markdown';
@@ -25,7 +25,7 @@ const history = (markdown: string) =>
 export async function handOff(
   conversations: Conversations,
   from: Conversation,
-  { agent, purpose }: { agent: string; purpose: keyof typeof PROMPTS },
+  { agent, purpose }: { agent: AgentChoice; purpose: keyof typeof PROMPTS },
   work?: Work,
 ): Promise<Conversation> {
   await from.stop();

@@ -180,9 +180,10 @@ function stopped(event: ServerEvent, transcript: Transcript): void {
 }
 
 function failure({ code, detail, classification }: Events['ConversationErrorEvent']): Said {
+  const key = { label: l10n.t('Check the key'), command: 'agentCanvas.setUp' };
   const settings = { label: l10n.t('Open settings'), command: 'agentCanvas.openSettings' };
   const handOff = { label: l10n.t('Continue with another agent'), command: 'agentCanvas.handOff' };
-  const fix = { auth: settings, config: settings, quota: handOff, rate_limit: handOff }[classification?.kind ?? ''];
+  const fix = { auth: key, config: settings, quota: handOff, rate_limit: handOff }[classification?.kind ?? ''];
   return { level: 'error', text: oneLine(mask(detail) || code), detail: mask(`${code}: ${detail}`), fix };
 }
 
