@@ -30,8 +30,14 @@ export async function handOff(
 ): Promise<Conversation> {
   await from.stop();
   const { title, approvals, spendingCap, directory, backend } = from.summary;
-  const [markdown, patch] = await Promise.all([from.markdown({ details: false }), from.checkout().then((found) => found?.patch())]);
-  const attachments = [...history(markdown), ...excerpt('changes.diff', 'These changes are already on disk.', patch ?? '')];
+  const [markdown, patch] = await Promise.all([
+    from.markdown({ details: false }),
+    from.checkout().then((found) => found?.patch()),
+  ]);
+  const attachments = [
+    ...history(markdown),
+    ...excerpt('changes.diff', 'These changes are already on disk.', patch ?? ''),
+  ];
   const task = { prompt: PROMPTS[purpose], attachments, agent, approvals, spendingCap, backend, folder: directory };
   const options = { title: purpose === 'review' ? l10n.t('Review: {0}', title) : title, from: { conversation: from } };
   return conversations.start(task, options, work);
@@ -48,6 +54,15 @@ export async function branch(
   const earlier = await from.session.read(async (reader) => reader.before((await reader.existingTurn(turn)).position));
   const attachments = history(toMarkdown(earlier, { details: false }));
   const where = place === 'container' ? place : 'worktree';
-  const task = { prompt, attachments, agent: command ? { command } : agent, model, approvals, spendingCap, backend, where } as const;
+  const task = {
+    prompt,
+    attachments,
+    agent: command ? { command } : agent,
+    model,
+    approvals,
+    spendingCap,
+    backend,
+    where,
+  } as const;
   return conversations.start(task, { from: { conversation: from, turn } }, work);
 }

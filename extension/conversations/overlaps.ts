@@ -24,7 +24,9 @@ export class Overlaps extends Lifetime {
 
   constructor(private readonly conversations: Conversations) {
     super();
-    this.add(conversations.onDidChange(({ current, previous }) => (hasWork(current) || hasWork(previous)) && this.compare()));
+    this.add(
+      conversations.onDidChange(({ current, previous }) => (hasWork(current) || hasWork(previous)) && this.compare()),
+    );
   }
 
   of(conversation: string): Overlap[] | undefined {

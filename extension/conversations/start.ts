@@ -81,7 +81,14 @@ export async function create(
       conversation_id: id,
       workspace: { kind: 'LocalWorkspace', working_dir: directory },
       autotitle: false,
-      tags: writeTags({ ...about, command, checkout: checkout.id, agent: agent.name, parent: source?.id, ...options.marks }),
+      tags: writeTags({
+        ...about,
+        command,
+        checkout: checkout.id,
+        agent: agent.name,
+        parent: source?.id,
+        ...options.marks,
+      }),
     });
     return toListing(info, backend.id);
   } catch (error) {

@@ -13,14 +13,21 @@ export function stageOf({ status, changes, archived }: Summary): Stage {
 }
 
 export function stageName(stage: Stage): string {
-  return { needsYou: l10n.t('Needs you'), working: l10n.t('Working'), toReview: l10n.t('To review'), done: l10n.t('Done') }[stage];
+  return {
+    needsYou: l10n.t('Needs you'),
+    working: l10n.t('Working'),
+    toReview: l10n.t('To review'),
+    done: l10n.t('Done'),
+  }[stage];
 }
 
 /** A word, a codicon and a theme colour, so that no state is told by colour alone. */
 export function stateOf(summary: Summary): { name: string; icon: string; color?: string } {
   if (summary.queued) return { name: l10n.t('Queued'), icon: 'clock' };
-  if (summary.status === 'working') return { name: l10n.t('Working'), icon: 'loading', color: 'progressBar.background' };
-  if (summary.status === 'waiting') return { name: l10n.t('Waiting for you'), icon: 'bell-dot', color: 'list.warningForeground' };
+  if (summary.status === 'working')
+    return { name: l10n.t('Working'), icon: 'loading', color: 'progressBar.background' };
+  if (summary.status === 'waiting')
+    return { name: l10n.t('Waiting for you'), icon: 'bell-dot', color: 'list.warningForeground' };
   if (summary.archived) return { name: l10n.t('Archived'), icon: 'archive' };
   if (summary.status === 'failed') return { name: l10n.t('Failed'), icon: 'error', color: 'list.errorForeground' };
   if (summary.changes?.files) return { name: l10n.t('To review'), icon: 'diff-multiple', color: 'charts.green' };
@@ -37,7 +44,8 @@ export function inOrder(order: Order): (a: Summary, b: Summary) => number {
       : summary.status === 'working' || summary.status === 'waiting'
         ? (summary.turnStartedAt ?? summary.createdAt)
         : summary.updatedAt;
-  return (a, b) => Number(b.pinned) - Number(a.pinned) || (order === 'title' ? a.title.localeCompare(b.title) : time(b) - time(a));
+  return (a, b) =>
+    Number(b.pinned) - Number(a.pinned) || (order === 'title' ? a.title.localeCompare(b.title) : time(b) - time(a));
 }
 
 /** The last name in a path of any machine. */

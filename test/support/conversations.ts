@@ -18,7 +18,14 @@ export async function features({ backends, agents, shell = new LocalShell() }: P
   backends ??= await sharedBackends();
   agents ??= await scriptedAgents(backends);
   const library = new Library(shell.home, join(runPath('ROOT'), 'dist', 'library.js'));
-  const parts = { shell, backends, agents, library, checkouts: new Checkouts(), customization: new Customization(shell) };
+  const parts = {
+    shell,
+    backends,
+    agents,
+    library,
+    checkouts: new Checkouts(),
+    customization: new Customization(shell),
+  };
   const conversations = new Conversations(parts);
   const close = async () => {
     cleanUps.suite.delete(close);

@@ -25,7 +25,11 @@ export default function Board({ subject }: { subject?: string }) {
       <LinkButton onClick={() => navigate({ tab: 'board' })}>
         <Icon name="arrow-left" /> {l10n.t('All conversations')}
       </LinkButton>
-      {race ? <Race rivals={cards.filter((card) => card.race === race).sort((a, b) => a.createdAt - b.createdAt)} /> : <Spending cards={cards} />}
+      {race ? (
+        <Race rivals={cards.filter((card) => card.race === race).sort((a, b) => a.createdAt - b.createdAt)} />
+      ) : (
+        <Spending cards={cards} />
+      )}
     </div>
   );
 }
@@ -41,7 +45,13 @@ function Overview({ cards, racing }: { cards: Card[]; racing: boolean }) {
       {choices.value && <Launcher key={String(racing)} choices={choices.value} cards={cards} racing={racing} />}
       <ProblemNotice problem={choices.problem} retry={choices.reload} />
       <div className="actions filters">
-        <input type="search" aria-label={l10n.t('Search')} placeholder={l10n.t('Search messages, commands and files')} value={query} onChange={(event) => setQuery(event.target.value)} />
+        <input
+          type="search"
+          aria-label={l10n.t('Search')}
+          placeholder={l10n.t('Search messages, commands and files')}
+          value={query}
+          onChange={(event) => setQuery(event.target.value)}
+        />
         <Checkbox label={l10n.t('Include archived')} value={archived} onChange={setArchived} />
         <LinkButton onClick={() => navigate({ tab: 'board', subject: 'spending' })}>{l10n.t('Spending')}</LinkButton>
       </div>
@@ -55,7 +65,9 @@ function useHits(query: string): Map<string, SearchHit> | undefined {
   const [hits, setHits] = useState<Map<string, SearchHit>>();
   useEffect(() => {
     let wanted = true;
-    void host.search(query).then((found) => wanted && setHits(query ? new Map(found.map((hit) => [hit.conversation, hit])) : undefined));
+    void host
+      .search(query)
+      .then((found) => wanted && setHits(query ? new Map(found.map((hit) => [hit.conversation, hit])) : undefined));
     return () => {
       wanted = false;
     };

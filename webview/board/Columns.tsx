@@ -32,7 +32,14 @@ export function Columns({ cards, hits }: { cards: Card[]; hits?: Map<string, Sea
               <p className="muted">{hits ? l10n.t('Nothing found') : emptyText(stage)}</p>
             ) : (
               <VList data={members} className="column">
-                {(card) => <ConversationCard key={card.id} card={card} armed={armed || stage !== 'needsYou'} hit={hits?.get(card.id)} />}
+                {(card) => (
+                  <ConversationCard
+                    key={card.id}
+                    card={card}
+                    armed={armed || stage !== 'needsYou'}
+                    hit={hits?.get(card.id)}
+                  />
+                )}
               </VList>
             )}
           </section>

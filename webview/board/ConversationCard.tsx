@@ -36,7 +36,9 @@ export const ConversationCard = memo(function ConversationCard({ card, armed, hi
     showReply(text);
   };
   const active = status === 'working' || status === 'waiting';
-  const activity = card.queued ? l10n.t('Queued: the server has no free slot yet.') : hit?.excerpt || request?.title || card.activity;
+  const activity = card.queued
+    ? l10n.t('Queued: the server has no free slot yet.')
+    : hit?.excerpt || request?.title || card.activity;
 
   return (
     <article className={`card ${status}`} aria-label={card.title}>
@@ -60,7 +62,11 @@ export const ConversationCard = memo(function ConversationCard({ card, armed, hi
       )}
       {card.overlaps?.map(({ conversation, title, paths }) => (
         <Notice key={conversation} level="warning">
-          {l10n.t('Would conflict with "{0}" in {1}', title, paths.slice(0, 5).join(', ') + (paths.length > 5 ? ', …' : ''))}
+          {l10n.t(
+            'Would conflict with "{0}" in {1}',
+            title,
+            paths.slice(0, 5).join(', ') + (paths.length > 5 ? ', …' : ''),
+          )}
         </Notice>
       ))}
       <ProblemNotice problem={problem} />
@@ -97,13 +103,22 @@ export const ConversationCard = memo(function ConversationCard({ card, armed, hi
               {l10n.t('Review')}
             </Button>
           )}
-          {!!changes?.files && !active && card.place !== 'folder' && <Button onClick={act('land')}>{l10n.t('Land')}</Button>}
+          {!!changes?.files && !active && card.place !== 'folder' && (
+            <Button onClick={act('land')}>{l10n.t('Land')}</Button>
+          )}
         </div>
         <div className="tools">
-          <IconButton icon="reply" label={l10n.t('Reply')} aria-expanded={reply !== undefined} onClick={() => setReply(reply === undefined ? '' : undefined)} />
+          <IconButton
+            icon="reply"
+            label={l10n.t('Reply')}
+            aria-expanded={reply !== undefined}
+            onClick={() => setReply(reply === undefined ? '' : undefined)}
+          />
           <IconButton icon="go-to-file" label={l10n.t('Open in a tab')} onClick={act('openInTab')} />
           {active && <IconButton icon="debug-stop" label={l10n.t('Stop')} onClick={act('stop')} />}
-          {!active && !card.archived && <IconButton icon="archive" label={l10n.t('Archive')} onClick={act('archive')} />}
+          {!active && !card.archived && (
+            <IconButton icon="archive" label={l10n.t('Archive')} onClick={act('archive')} />
+          )}
         </div>
       </footer>
     </article>
@@ -136,7 +151,11 @@ function Facts({ card }: { card: Card }) {
           {label}
         </span>
       ))}
-      {race && <LinkButton onClick={() => navigate({ tab: 'board', subject: `race:${race}` })}>{l10n.t('Compare race')}</LinkButton>}
+      {race && (
+        <LinkButton onClick={() => navigate({ tab: 'board', subject: `race:${race}` })}>
+          {l10n.t('Compare race')}
+        </LinkButton>
+      )}
     </div>
   );
 }

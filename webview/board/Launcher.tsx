@@ -14,7 +14,15 @@ import { PromptBox } from './PromptBox';
 const nameOf = ({ agent, model }: Contestant) => (model ? `${agent} · ${model}` : agent);
 
 /** Starts a task with one agent, or a race between several. */
-export function Launcher({ choices: { agents, folders }, cards, racing }: { choices: LaunchChoices; cards: Card[]; racing: boolean }) {
+export function Launcher({
+  choices: { agents, folders },
+  cards,
+  racing,
+}: {
+  choices: LaunchChoices;
+  cards: Card[];
+  racing: boolean;
+}) {
   const [prompt, setPrompt] = useKept('board.prompt', '');
   const [chosen, setChosen] = useState(() => agents.slice(0, racing ? 2 : 1));
   const [folderIndex, setFolderIndex] = useState(0);
@@ -26,7 +34,8 @@ export function Launcher({ choices: { agents, folders }, cards, racing }: { choi
     const label = l10n.t('Set up an agent');
     return (
       <Notice>
-        {l10n.t('No agent is ready yet.')} <LinkButton onClick={() => void frame.runFix({ label, command: 'agentCanvas.setUp' })}>{label}</LinkButton>
+        {l10n.t('No agent is ready yet.')}{' '}
+        <LinkButton onClick={() => void frame.runFix({ label, command: 'agentCanvas.setUp' })}>{label}</LinkButton>
       </Notice>
     );
   }
@@ -34,29 +43,54 @@ export function Launcher({ choices: { agents, folders }, cards, racing }: { choi
 
   const isRace = chosen.length > 1;
   const where = isRace && place === 'folder' ? 'worktree' : place;
-  const occupant = where === 'folder' && cards.find(({ directory, status }) => directory === target.folder && (status === 'working' || status === 'waiting'));
+  const occupant =
+    where === 'folder' &&
+    cards.find(
+      ({ directory, status }) => directory === target.folder && (status === 'working' || status === 'waiting'),
+    );
   const ready = !busy && !!prompt.trim() && chosen.length > 0;
   const start = () =>
     ready &&
     run(async () => {
-      const race = await host.launch({ prompt, backend: target.backend, folder: target.folder, where, contestants: chosen });
+      const race = await host.launch({
+        prompt,
+        backend: target.backend,
+        folder: target.folder,
+        where,
+        contestants: chosen,
+      });
       setPrompt('');
       if (race) navigate({ tab: 'board', subject: `race:${race}` });
     });
 
   return (
     <div className="launcher">
-      <PromptBox label={l10n.t('Describe a task. Tick several agents to race them.')} focused={racing} value={prompt} onChange={setPrompt} onSend={start} />
+      <PromptBox
+        label={l10n.t('Describe a task. Tick several agents to race them.')}
+        focused={racing}
+        value={prompt}
+        onChange={setPrompt}
+        onSend={start}
+      />
       <div className="spread">
         <div className="actions">
-          <select aria-label={l10n.t('Folder')} title={target.folder} value={folderIndex} onChange={(event) => setFolderIndex(Number(event.target.value))}>
+          <select
+            aria-label={l10n.t('Folder')}
+            title={target.folder}
+            value={folderIndex}
+            onChange={(event) => setFolderIndex(Number(event.target.value))}
+          >
             {folders.map(({ label }, index) => (
               <option key={index} value={index}>
                 {label}
               </option>
             ))}
           </select>
-          <select aria-label={l10n.t('Place')} value={where} onChange={(event) => setPlace(event.target.value as Place)}>
+          <select
+            aria-label={l10n.t('Place')}
+            value={where}
+            onChange={(event) => setPlace(event.target.value as Place)}
+          >
             <option value="worktree">{l10n.t('New worktree')}</option>
             <option value="folder" disabled={isRace}>
               {l10n.t('In the folder')}
@@ -68,7 +102,9 @@ export function Launcher({ choices: { agents, folders }, cards, racing }: { choi
               key={nameOf(agent)}
               label={nameOf(agent)}
               value={chosen.includes(agent)}
-              onChange={(wanted) => setChosen(agents.filter((other) => (other === agent ? wanted : chosen.includes(other))))}
+              onChange={(wanted) =>
+                setChosen(agents.filter((other) => (other === agent ? wanted : chosen.includes(other))))
+              }
             />
           ))}
         </div>
@@ -76,7 +112,11 @@ export function Launcher({ choices: { agents, folders }, cards, racing }: { choi
           {isRace ? l10n.t('Race {0} agents', chosen.length) : l10n.t('Start')}
         </Button>
       </div>
-      {occupant && <Notice level="warning">{l10n.t('"{0}" is already working in this folder. A new worktree keeps the two apart.', occupant.title)}</Notice>}
+      {occupant && (
+        <Notice level="warning">
+          {l10n.t('"{0}" is already working in this folder. A new worktree keeps the two apart.', occupant.title)}
+        </Notice>
+      )}
       <ProblemNotice problem={problem} />
     </div>
   );

@@ -33,16 +33,30 @@ export function Race({ rivals }: { rivals: Card[] }) {
         setResults((before) => ({ ...before, [id]: result }));
       }
     });
-  const land = (card: Card) => run(async () => setLanded({ name: nameOf(card), conflicts: await host.declareWinner(card.id) }));
+  const land = (card: Card) =>
+    run(async () => setLanded({ name: nameOf(card), conflicts: await host.declareWinner(card.id) }));
 
   return (
-    <Section title={rivals[0]?.title ?? l10n.t('This race has no conversations left.')} hint={l10n.t('Landing one archives the others. They can be restored.')}>
+    <Section
+      title={rivals[0]?.title ?? l10n.t('This race has no conversations left.')}
+      hint={l10n.t('Landing one archives the others. They can be restored.')}
+    >
       <div className="actions">
-        <input aria-label={l10n.t('Test command')} placeholder={l10n.t('Test command, such as npm test')} size={36} value={command} onChange={(event) => setCommand(event.target.value)} />
+        <input
+          aria-label={l10n.t('Test command')}
+          placeholder={l10n.t('Test command, such as npm test')}
+          size={36}
+          value={command}
+          onChange={(event) => setCommand(event.target.value)}
+        />
         <Button disabled={!command.trim()} onClick={testing.busy ? () => host.cancelTests() : test}>
           {testing.busy ? l10n.t('Cancel') : l10n.t('Run in each')}
         </Button>
-        <Button disabled={picked.length < 2} title={l10n.t('Tick two rows')} onClick={() => run(() => host.compare(picked[0]!, picked[1]!))}>
+        <Button
+          disabled={picked.length < 2}
+          title={l10n.t('Tick two rows')}
+          onClick={() => run(() => host.compare(picked[0]!, picked[1]!))}
+        >
           {l10n.t('Diff the two ticked')}
         </Button>
       </div>
@@ -57,7 +71,15 @@ export function Race({ rivals }: { rivals: Card[] }) {
       <table className="race">
         <thead>
           <tr>
-            {[l10n.t('Agent'), l10n.t('State'), l10n.t('Files'), l10n.t('Time'), l10n.t('Cost'), l10n.t('Test'), l10n.t('Actions')].map((heading) => (
+            {[
+              l10n.t('Agent'),
+              l10n.t('State'),
+              l10n.t('Files'),
+              l10n.t('Time'),
+              l10n.t('Cost'),
+              l10n.t('Test'),
+              l10n.t('Actions'),
+            ].map((heading) => (
               <th key={heading}>{heading}</th>
             ))}
           </tr>
@@ -65,12 +87,18 @@ export function Race({ rivals }: { rivals: Card[] }) {
         <tbody>
           {rivals.map((card) => {
             const { id, changes, cost } = card;
-            const pick = (wanted: boolean) => setPicked(wanted ? [...picked.slice(-1), id] : picked.filter((other) => other !== id));
+            const pick = (wanted: boolean) =>
+              setPicked(wanted ? [...picked.slice(-1), id] : picked.filter((other) => other !== id));
             return (
               <tr key={id}>
                 <td>
                   <div className="actions">
-                    <input type="checkbox" aria-label={l10n.t('Compare {0}', nameOf(card))} checked={picked.includes(id)} onChange={(event) => pick(event.target.checked)} />
+                    <input
+                      type="checkbox"
+                      aria-label={l10n.t('Compare {0}', nameOf(card))}
+                      checked={picked.includes(id)}
+                      onChange={(event) => pick(event.target.checked)}
+                    />
                     <LinkButton onClick={() => void host.act('open', id)}>{nameOf(card)}</LinkButton>
                   </div>
                 </td>
@@ -92,7 +120,11 @@ export function Race({ rivals }: { rivals: Card[] }) {
                     <Button disabled={!changes?.files} onClick={() => host.act('review', id)}>
                       {l10n.t('Review')}
                     </Button>
-                    <Button primary disabled={busy || !changes?.files || card.status === 'working'} onClick={() => land(card)}>
+                    <Button
+                      primary
+                      disabled={busy || !changes?.files || card.status === 'working'}
+                      onClick={() => land(card)}
+                    >
                       {l10n.t('Land')}
                     </Button>
                   </div>
@@ -111,7 +143,9 @@ function Outcome({ result, running }: { result?: TestResult | 'running'; running
   const time = duration(result.seconds);
   return (
     <details>
-      <summary className={result.passed ? 'added' : 'removed'}>{result.passed ? l10n.t('Passed in {0}', time) : l10n.t('Failed in {0}', time)}</summary>
+      <summary className={result.passed ? 'added' : 'removed'}>
+        {result.passed ? l10n.t('Passed in {0}', time) : l10n.t('Failed in {0}', time)}
+      </summary>
       <pre tabIndex={0}>{result.output}</pre>
     </details>
   );

@@ -10,16 +10,23 @@ type Entry = [name: string, cost: number];
 
 function totals(entries: Entry[]): Entry[] {
   const byName = Map.groupBy(entries, ([name]) => name);
-  return Array.from(byName, ([name, group]): Entry => [name, group.reduce((sum, [, cost]) => sum + cost, 0)]).sort((a, b) => b[1] - a[1]);
+  return Array.from(byName, ([name, group]): Entry => [name, group.reduce((sum, [, cost]) => sum + cost, 0)]).sort(
+    (a, b) => b[1] - a[1],
+  );
 }
 
 export function Spending({ cards }: { cards: Card[] }) {
   const paid = cards.filter(({ cost }) => cost);
   if (paid.length === 0) return <Empty icon="credit-card">{l10n.t('No agent has reported a cost yet.')}</Empty>;
   const by = (name: (card: Card) => string) => totals(paid.map((card) => [name(card), card.cost!]));
-  const days = totals(paid.flatMap(({ costByDay = {} }) => Object.entries(costByDay))).sort(([a], [b]) => b.localeCompare(a));
+  const days = totals(paid.flatMap(({ costByDay = {} }) => Object.entries(costByDay))).sort(([a], [b]) =>
+    b.localeCompare(a),
+  );
   return (
-    <Section title={l10n.t('Spending: {0}', dollars(by(() => '')[0]![1]))} hint={l10n.t('As the agents report it, for conversations that have not been deleted.')}>
+    <Section
+      title={l10n.t('Spending: {0}', dollars(by(() => '')[0]![1]))}
+      hint={l10n.t('As the agents report it, for conversations that have not been deleted.')}
+    >
       <div className="spending">
         <Totals heading={l10n.t('Day')} entries={days.slice(0, DAYS_SHOWN)} />
         <Totals heading={l10n.t('Agent')} entries={by(({ agent }) => agent)} />

@@ -25,8 +25,7 @@ export function fold(transcript: Transcript, seq: number, event: ServerEvent, { 
   if (dropped.some(([from, to]) => from <= seq && seq <= to)) return foldDropped(event, transcript);
   if (acp && foldAcp(event, transcript)) return;
   if (transcript.draft?.id === event.id) transcript.draft = undefined;
-  const known = FOLDS[event.kind as keyof Events] as Fold<never> | undefined;
-  if (known) known(event as never, transcript);
+  if (Object.hasOwn(FOLDS, event.kind)) FOLDS[event.kind as keyof Events](event as never, transcript);
   else notice(transcript, event, { text: event.kind, detail: JSON.stringify(event, undefined, 2) });
 }
 

@@ -76,7 +76,12 @@ export function showAgentTerminal(conversation: Conversation): void {
   let terminal = terminals.get(conversation);
   if (!terminal || terminal.exitStatus) {
     const name = l10n.t('Agent: {0}', conversation.summary.title);
-    terminal = vscode.window.createTerminal({ name, pty: new Mirror(conversation), iconPath: new vscode.ThemeIcon('eye'), isTransient: true });
+    terminal = vscode.window.createTerminal({
+      name,
+      pty: new Mirror(conversation),
+      iconPath: new vscode.ThemeIcon('eye'),
+      isTransient: true,
+    });
     terminals.set(conversation, terminal);
   }
   terminal.show(true);

@@ -32,12 +32,20 @@ export function filtersFor(summaries: Summary[]): Filter[] {
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
   const labels = [...new Set(summaries.flatMap((summary) => summary.labels))].sort();
   return [
-    { id: 'workspace', label: l10n.t('In this workspace'), passes: (s) => folders.includes(s.folder) || folders.includes(s.directory) },
+    {
+      id: 'workspace',
+      label: l10n.t('In this workspace'),
+      passes: (s) => folders.includes(s.folder) || folders.includes(s.directory),
+    },
     { id: 'open', label: l10n.t('Not done'), passes: (s) => stageOf(s) !== 'done' },
     { id: 'recent', label: l10n.t('Active in the last 7 days'), passes: (s) => Date.now() - s.updatedAt < 7 * DAY_MS },
     { id: 'manual', label: l10n.t('Started by hand'), passes: (s) => !s.automation },
     { id: 'automated', label: l10n.t('Started by an automation'), passes: (s) => !!s.automation },
-    ...labels.map((label) => ({ id: `#${label}`, label: `#${label}`, passes: (s: Summary) => s.labels.includes(label) })),
+    ...labels.map((label) => ({
+      id: `#${label}`,
+      label: `#${label}`,
+      passes: (s: Summary) => s.labels.includes(label),
+    })),
   ];
 }
 
@@ -49,14 +57,24 @@ function ageOf(time: number): string {
 
 export function arrange(summaries: Summary[], { grouping, order, archived, only }: Arrangement): Group[] {
   const filters = only.length > 0 ? filtersFor(summaries).filter(({ id }) => only.includes(id)) : [];
-  const shown = summaries.filter((summary) => (archived || !summary.archived) && filters.every((filter) => filter.passes(summary)));
+  const shown = summaries.filter(
+    (summary) => (archived || !summary.archived) && filters.every((filter) => filter.passes(summary)),
+  );
   shown.sort(inOrder(order));
   if (grouping === 'stage') {
     const byStage = Map.groupBy(shown, stageOf);
     return STAGES.flatMap((id) => (byStage.has(id) ? [{ id, label: stageName(id), members: byStage.get(id)! }] : []));
   }
-  const keyOf = { repository: (s: Summary) => s.folder, agent: (s: Summary) => s.agent, date: (s: Summary) => ageOf(s.updatedAt) }[grouping];
-  return Array.from(Map.groupBy(shown, keyOf), ([id, members]) => ({ id, label: grouping === 'repository' ? folderName(id) : id, members }));
+  const keyOf = {
+    repository: (s: Summary) => s.folder,
+    agent: (s: Summary) => s.agent,
+    date: (s: Summary) => ageOf(s.updatedAt),
+  }[grouping];
+  return Array.from(Map.groupBy(shown, keyOf), ([id, members]) => ({
+    id,
+    label: grouping === 'repository' ? folderName(id) : id,
+    members,
+  }));
 }
 
 export async function pickGrouping(current: Arrangement): Promise<Arrangement | undefined> {
@@ -85,6 +103,11 @@ export async function pickGrouping(current: Arrangement): Promise<Arrangement | 
 export async function pickFilters(current: Arrangement, summaries: Summary[]): Promise<Arrangement | undefined> {
   const archived = { id: '', label: l10n.t('Include archived'), picked: current.archived };
   const filters = filtersFor(summaries).map(({ id, label }) => ({ id, label, picked: current.only.includes(id) }));
-  const picked = await vscode.window.showQuickPick([archived, ...filters], { canPickMany: true, placeHolder: l10n.t('Show only conversations that are…') });
-  return picked && { ...current, archived: picked.includes(archived), only: picked.map(({ id }) => id).filter(Boolean) };
+  const picked = await vscode.window.showQuickPick([archived, ...filters], {
+    canPickMany: true,
+    placeHolder: l10n.t('Show only conversations that are…'),
+  });
+  return (
+    picked && { ...current, archived: picked.includes(archived), only: picked.map(({ id }) => id).filter(Boolean) }
+  );
 }

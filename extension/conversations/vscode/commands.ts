@@ -13,15 +13,24 @@ import { showSearch } from './search';
 import { conversationCommand, pickTurn } from './target';
 
 export function registerCommands(conversations: Conversations, agents: Agents): Disposable {
-  const on = (name: string, run: (conversation: Conversation, argument?: unknown) => unknown) => conversationCommand(conversations, name, run);
+  const on = (name: string, run: (conversation: Conversation, argument?: unknown) => unknown) =>
+    conversationCommand(conversations, name, run);
   const open = ({ id }: Conversation) => vscode.commands.executeCommand('agentCanvas.open', id);
 
   const passOn = (purpose: 'continue' | 'review') => async (conversation: Conversation) => {
-    const items = (await agents.list()).map(({ name, model, ready }) => ({ label: name, description: ready ? model : l10n.t('Not set up') }));
-    const placeHolder = purpose === 'review' ? l10n.t('Which agent should review this work?') : l10n.t('Which agent should take over?');
+    const items = (await agents.list()).map(({ name, model, ready }) => ({
+      label: name,
+      description: ready ? model : l10n.t('Not set up'),
+    }));
+    const placeHolder =
+      purpose === 'review' ? l10n.t('Which agent should review this work?') : l10n.t('Which agent should take over?');
     const agent = (await vscode.window.showQuickPick(items, { placeHolder }))?.label;
     if (!agent) return;
-    await open(await withProgress(l10n.t('Starting {0}', agent), (work) => handOff(conversations, conversation, { agent, purpose }, work)));
+    await open(
+      await withProgress(l10n.t('Starting {0}', agent), (work) =>
+        handOff(conversations, conversation, { agent, purpose }, work),
+      ),
+    );
   };
 
   return new Lifetime(
@@ -33,18 +42,25 @@ export function registerCommands(conversations: Conversations, agents: Agents): 
     on('setSpendingCap', setSpendingCap),
     on('export', exportConversation),
     on('showAgentTerminal', showAgentTerminal),
-    on('openTerminal', async ({ backend, summary }) => (await openTerminal(backend, summary.directory, summary.title)).show()),
+    on('openTerminal', async ({ backend, summary }) =>
+      (await openTerminal(backend, summary.directory, summary.title)).show(),
+    ),
     on('handOff', passOn('continue')),
     on('askForReview', passOn('review')),
     on('branch', async (conversation, given) => {
       const turn = typeof given === 'number' ? given : await pickTurn(conversation);
       if (turn === undefined) return;
       const { row } = await conversation.session.read((reader) => reader.existingTurn(turn));
-      const typed = await vscode.window.showInputBox({ prompt: l10n.t('The first message of the new branch'), value: row.text });
+      const typed = await vscode.window.showInputBox({
+        prompt: l10n.t('The first message of the new branch'),
+        value: row.text,
+      });
       if (!typed) return;
       // An input box drops line breaks, which an unchanged message should keep.
       const prompt = typed === row.text.replaceAll(/[\r\n]/g, '') ? row.text : typed;
-      await open(await withProgress(l10n.t('Branching'), (work) => branch(conversations, conversation, { turn, prompt }, work)));
+      await open(
+        await withProgress(l10n.t('Branching'), (work) => branch(conversations, conversation, { turn, prompt }, work)),
+      );
     }),
   );
 }
@@ -56,11 +72,13 @@ async function rename(conversation: Conversation): Promise<void> {
 
 async function setSpendingCap(conversation: Conversation): Promise<void> {
   // "1,500" could be either of two amounts, so a comma is a decimal mark only before one or two digits.
-  const amountOf = (text: string) => Number(/^\$?\s*(\d+(?:\.\d+|,\d\d?)?|\.\d+)$/.exec(text.trim())?.[1]?.replace(',', '.'));
+  const amountOf = (text: string) =>
+    Number(/^\$?\s*(\d+(?:\.\d+|,\d\d?)?|\.\d+)$/.exec(text.trim())?.[1]?.replace(',', '.'));
   const typed = await vscode.window.showInputBox({
     prompt: l10n.t('Stop this conversation once it has cost this many US dollars. Leave it empty for no cap.'),
     value: String(conversation.summary.spendingCap ?? ''),
-    validateInput: (text) => (!text.trim() || amountOf(text) > 0 ? undefined : l10n.t('Enter an amount such as 5 or 2.50.')),
+    validateInput: (text) =>
+      !text.trim() || amountOf(text) > 0 ? undefined : l10n.t('Enter an amount such as 5 or 2.50.'),
   });
   if (typed !== undefined) await conversation.mark({ spendingCap: typed.trim() ? amountOf(typed) : undefined });
 }

@@ -8,14 +8,25 @@ export async function exportConversation(conversation: Conversation): Promise<vo
   const title = mask(conversation.summary.title);
   const markdown = async (details: boolean) => Buffer.from(`# ${title}\n\n${await conversation.markdown({ details })}`);
   const html = async () => Buffer.from((await import('../export')).toHtml(title, await conversation.markdown()));
-  const raw = async () => (await (await conversation.backend.connect()).client.files.downloadTrajectory(conversation.id)).bytes();
+  const raw = async () =>
+    (await (await conversation.backend.connect()).client.files.downloadTrajectory(conversation.id)).bytes();
   const everything = l10n.t('With thoughts, output and diffs');
   const format = await vscode.window.showQuickPick(
     [
       { label: 'Markdown', description: everything, extension: 'md', make: () => markdown(true) },
-      { label: 'Markdown', description: l10n.t('Messages and commands only'), extension: 'md', make: () => markdown(false) },
+      {
+        label: 'Markdown',
+        description: l10n.t('Messages and commands only'),
+        extension: 'md',
+        make: () => markdown(false),
+      },
       { label: 'HTML', description: everything, extension: 'html', make: html },
-      { label: l10n.t('Raw data'), description: l10n.t("The server's own files, as a zip"), extension: 'zip', make: raw },
+      {
+        label: l10n.t('Raw data'),
+        description: l10n.t("The server's own files, as a zip"),
+        extension: 'zip',
+        make: raw,
+      },
     ],
     { placeHolder: l10n.t('Export as') },
   );

@@ -26,7 +26,10 @@ function occasionOf({ id, status, request, turnEndedAt }: Summary): string | und
 
 /** One notification across all windows when a conversation waits, fails or finishes out of sight. */
 export function notifyOfChanges(conversations: Conversations, shell: Shell): Disposable {
-  const claims = new StoredFile(shell, shell.path.join(shell.home, 'notified.json'), { version: 1, schema: v.array(v.string()) });
+  const claims = new StoredFile(shell, shell.path.join(shell.home, 'notified.json'), {
+    version: 1,
+    schema: v.array(v.string()),
+  });
 
   async function claim(occasion: string): Promise<boolean> {
     let isFirst = false;
@@ -52,13 +55,18 @@ export function notifyOfChanges(conversations: Conversations, shell: Shell): Dis
     const run = (name: string) => () => vscode.commands.executeCommand(`agentCanvas.${name}`, id);
     const open = { title: l10n.t('Open'), act: run('open') };
     const { title, request, activity = '', changes } = summary;
-    if (summary.status === 'failed') return tell('showErrorMessage', l10n.t('"{0}" failed: {1}', title, activity), open);
+    if (summary.status === 'failed')
+      return tell('showErrorMessage', l10n.t('"{0}" failed: {1}', title, activity), open);
     if (!request) {
       const review = changes?.files ? [{ title: l10n.t('Review'), act: run('review') }] : [];
       return tell('showInformationMessage', l10n.t('"{0}" has finished.', title), ...review, open);
     }
     const [action, ...more] = detail.request?.actions ?? [];
-    const isPlain = action?.kind === 'command' && more.length === 0 && action.detail.length <= LONGEST_COMMAND && /^[ -~]+$/.test(action.detail);
+    const isPlain =
+      action?.kind === 'command' &&
+      more.length === 0 &&
+      action.detail.length <= LONGEST_COMMAND &&
+      /^[ -~]+$/.test(action.detail);
     const deny = { title: l10n.t('Deny'), act: () => conversation.answer(request.id, { allow: false }) };
     if (!isPlain) return tell('showWarningMessage', l10n.t('"{0}" needs you: {1}', title, request.title), open);
     const allow = { title: l10n.t('Allow'), act: () => conversation.answer(request.id, { allow: true }) };
@@ -76,7 +84,14 @@ export function notifyOfChanges(conversations: Conversations, shell: Shell): Dis
 
 type Level = 'showInformationMessage' | 'showWarningMessage' | 'showErrorMessage';
 
-async function tell(level: Level, text: string, ...actions: { title: string; act: () => PromiseLike<unknown> }[]): Promise<void> {
+async function tell(
+  level: Level,
+  text: string,
+  ...actions: { title: string; act: () => PromiseLike<unknown> }[]
+): Promise<void> {
   const picked = await vscode.window[level](withoutLinks(text), ...actions.map(({ title }) => title));
-  await actions.find(({ title }) => title === picked)?.act().then(undefined, showError);
+  await actions
+    .find(({ title }) => title === picked)
+    ?.act()
+    .then(undefined, showError);
 }

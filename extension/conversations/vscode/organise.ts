@@ -28,9 +28,15 @@ export function registerOrganising(conversations: Conversations): Disposable {
   );
 }
 
-function each(title: string, selected: Conversation[], act: (conversation: Conversation) => Promise<unknown>): Promise<unknown> {
+function each(
+  title: string,
+  selected: Conversation[],
+  act: (conversation: Conversation) => Promise<unknown>,
+): Promise<unknown> {
   if (selected.length === 1) {
-    return Promise.resolve(vscode.window.withProgress({ location: { viewId: 'agentCanvas.conversations' } }, () => act(selected[0]!)));
+    return Promise.resolve(
+      vscode.window.withProgress({ location: { viewId: 'agentCanvas.conversations' } }, () => act(selected[0]!)),
+    );
   }
   return withProgress(title, async ({ signal, report }) => {
     for (const [index, conversation] of selected.entries()) {
@@ -43,10 +49,18 @@ function each(title: string, selected: Conversation[], act: (conversation: Conve
 
 /** Only the tags that all of them have are edited. Each keeps its others. */
 async function tag(selected: Conversation[]): Promise<void> {
-  const common = selected[0]!.summary.labels.filter((label) => selected.every(({ summary }) => summary.labels.includes(label)));
-  const typed = await vscode.window.showInputBox({ prompt: l10n.t('Tags, separated by commas'), value: common.join(', ') });
+  const common = selected[0]!.summary.labels.filter((label) =>
+    selected.every(({ summary }) => summary.labels.includes(label)),
+  );
+  const typed = await vscode.window.showInputBox({
+    prompt: l10n.t('Tags, separated by commas'),
+    value: common.join(', '),
+  });
   if (typed === undefined) return;
-  const wanted = typed.split(',').map((label) => label.trim().replace(/^#/, '').normalize().toLowerCase()).filter(Boolean);
+  const wanted = typed
+    .split(',')
+    .map((label) => label.trim().replace(/^#/, '').normalize().toLowerCase())
+    .filter(Boolean);
   await each(l10n.t('Tagging'), selected, (conversation) => {
     const own = conversation.summary.labels.filter((label) => !common.includes(label));
     return conversation.mark({ labels: [...new Set([...own, ...wanted])] });
@@ -55,8 +69,12 @@ async function tag(selected: Conversation[]): Promise<void> {
 
 async function remove(conversations: Conversations, selected: Conversation[]): Promise<void> {
   const question =
-    selected.length === 1 ? l10n.t('Delete "{0}"?', selected[0]!.summary.title) : l10n.t('Delete {0} conversations?', selected.length);
-  const detail = l10n.t('The transcript and its checkpoints go. Files in your folder stay, and work that has not landed is kept on a branch.');
+    selected.length === 1
+      ? l10n.t('Delete "{0}"?', selected[0]!.summary.title)
+      : l10n.t('Delete {0} conversations?', selected.length);
+  const detail = l10n.t(
+    'The transcript and its checkpoints go. Files in your folder stay, and work that has not landed is kept on a branch.',
+  );
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, l10n.t('Delete')))) return;
   const branches: string[] = [];
   try {

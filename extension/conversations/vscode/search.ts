@@ -20,7 +20,8 @@ export function showSearch(conversations: Conversations): void {
         const iconPath = new vscode.ThemeIcon(stateOf(summary).icon);
         return { hit, label: summary.title, description, detail: hit.excerpt, iconPath, alwaysShow: true };
       });
-      picker.items = items.length === 0 && value.trim() ? [{ label: l10n.t('Nothing found'), alwaysShow: true }] : items;
+      picker.items =
+        items.length === 0 && value.trim() ? [{ label: l10n.t('Nothing found'), alwaysShow: true }] : items;
     }),
   );
   picker.onDidAccept(() => {

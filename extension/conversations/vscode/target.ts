@@ -66,6 +66,8 @@ async function pickConversation(conversations: Conversations): Promise<string | 
 
 export async function pickTurn(conversation: Conversation): Promise<number | undefined> {
   const rows = await conversation.session.read((reader) => reader.before());
-  const items = rows.flatMap((row) => (row.kind === 'user' ? [{ turn: row.turn, label: `${row.turn}. ${oneLine(row.text)}` }] : []));
+  const items = rows.flatMap((row) =>
+    row.kind === 'user' ? [{ turn: row.turn, label: `${row.turn}. ${oneLine(row.text)}` }] : [],
+  );
   return (await vscode.window.showQuickPick(items.reverse(), { placeHolder: l10n.t('Just before which turn?') }))?.turn;
 }

@@ -22,7 +22,18 @@ type Node =
 
 /** What the tree shows of a summary. A change of anything else costs no redraw. */
 const looks = (s?: Summary) =>
-  s && JSON.stringify([s.title, s.status, s.queued, s.pinned, s.archived, s.labels, s.changes, s.request, s.status === 'working' || s.updatedAt]);
+  s &&
+  JSON.stringify([
+    s.title,
+    s.status,
+    s.queued,
+    s.pinned,
+    s.archived,
+    s.labels,
+    s.changes,
+    s.request,
+    s.status === 'working' || s.updatedAt,
+  ]);
 
 export class ConversationTree extends Lifetime implements vscode.TreeDataProvider<Node> {
   private readonly changes = this.add(new vscode.EventEmitter<void>());
@@ -36,21 +47,29 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
     private readonly memory: vscode.Memento,
   ) {
     super();
-    this.view = this.add(vscode.window.createTreeView('agentCanvas.conversations', { treeDataProvider: this, canSelectMany: true }));
+    this.view = this.add(
+      vscode.window.createTreeView('agentCanvas.conversations', { treeDataProvider: this, canSelectMany: true }),
+    );
     this.add(conversations.onDidChange(({ current, previous }) => looks(current) !== looks(previous) && this.redraw()));
     this.add(conversations.overlaps.onDidChange(this.redraw));
     this.add(command('arrange', async () => this.rearrange(await pickGrouping(this.arrangement))));
-    this.add(command('filter', async () => this.rearrange(await pickFilters(this.arrangement, conversations.summaries()))));
+    this.add(
+      command('filter', async () => this.rearrange(await pickFilters(this.arrangement, conversations.summaries()))),
+    );
     this.add(command('showMore', (group: string) => this.expanded.add(group) && this.redraw()));
   }
 
   async getChildren(node?: Node): Promise<Node[]> {
-    if (node) return node.kind === 'group' ? this.rowsOf(node.group) : node.kind === 'conversation' ? node.children : [];
+    if (node)
+      return node.kind === 'group' ? this.rowsOf(node.group) : node.kind === 'conversation' ? node.children : [];
     await this.conversations.loaded;
     const summaries = this.conversations.summaries();
     const groups = arrange(summaries, this.arrangement);
     this.view.description = this.arrangement.only.length > 0 ? l10n.t('Filtered') : undefined;
-    this.view.message = summaries.length > 0 && groups.length === 0 ? l10n.t('All conversations are archived or filtered out.') : undefined;
+    this.view.message =
+      summaries.length > 0 && groups.length === 0
+        ? l10n.t('All conversations are archived or filtered out.')
+        : undefined;
     return groups.map((group) => ({ kind: 'group', group }));
   }
 
@@ -58,7 +77,12 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
     if (node.kind === 'conversation') return this.itemOf(node.summary, node.children.length > 0);
     const { id, label, members } = node.group;
     if (node.kind === 'group') {
-      return { id: `group:${id}`, label, description: String(members.length), collapsibleState: vscode.TreeItemCollapsibleState.Expanded };
+      return {
+        id: `group:${id}`,
+        label,
+        description: String(members.length),
+        collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+      };
     }
     const title = l10n.t('Show {0} more', members.length - PAGE);
     return { label: title, command: { title, command: 'agentCanvas.showMore', arguments: [id] } };
@@ -96,7 +120,12 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
   /** A child sits under its parent where both are in the group, and is never hidden in another state's group. */
   private rowsOf(group: Group): Node[] {
     const shown = this.expanded.has(group.id) ? group.members : group.members.slice(0, PAGE);
-    const nodes = new Map(shown.map((summary) => [summary.id, { kind: 'conversation' as const, conversation: summary.id, summary, children: [] as Node[] }]));
+    const nodes = new Map(
+      shown.map((summary) => [
+        summary.id,
+        { kind: 'conversation' as const, conversation: summary.id, summary, children: [] as Node[] },
+      ]),
+    );
     const top: Node[] = [];
     for (const node of nodes.values()) (nodes.get(node.summary.parent ?? '')?.children ?? top).push(node);
     return shown.length < group.members.length ? [...top, { kind: 'more', group }] : top;
@@ -122,7 +151,16 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
       label: title,
       description,
       iconPath: new vscode.ThemeIcon(glyph, color ? new vscode.ThemeColor(color) : undefined),
-      contextValue: ['conversation', status, place, changes?.files && 'changed', pinned && 'pinned', archived && 'archived'].filter(Boolean).join(' '),
+      contextValue: [
+        'conversation',
+        status,
+        place,
+        changes?.files && 'changed',
+        pinned && 'pinned',
+        archived && 'archived',
+      ]
+        .filter(Boolean)
+        .join(' '),
       collapsibleState: isParent ? vscode.TreeItemCollapsibleState.Expanded : vscode.TreeItemCollapsibleState.None,
       accessibilityInformation: { label: `${title}, ${name}, ${description}` },
       command: { title: l10n.t('Open'), command: 'agentCanvas.open', arguments: [id] },

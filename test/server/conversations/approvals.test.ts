@@ -10,7 +10,10 @@ describe('Approvals for the OpenHands agent', () => {
   before(async () => (window = await features()));
 
   it('shows the exact command, and runs it only once it is allowed', async () => {
-    const { conversation, repository } = await startTask(window, () => [runCommand('touch made', 'HIGH'), { text: 'Made.' }]);
+    const { conversation, repository } = await startTask(window, () => [
+      runCommand('touch made', 'HIGH'),
+      { text: 'Made.' },
+    ]);
     assert.equal(await conversation.settled(), 'waiting');
     const { id, actions } = conversation.detail.request;
     assert.deepEqual([actions[0].detail, actions[0].highRisk], ['touch made', true]);
@@ -23,7 +26,10 @@ describe('Approvals for the OpenHands agent', () => {
   });
 
   it('tells the model why it was denied, and goes on', async () => {
-    const { conversation, repository, script } = await startTask(window, () => [runCommand('touch made', 'HIGH'), { text: 'I see.' }]);
+    const { conversation, repository, script } = await startTask(window, () => [
+      runCommand('touch made', 'HIGH'),
+      { text: 'I see.' },
+    ]);
     await conversation.settled();
     await conversation.answer(conversation.summary.request.id, { allow: false, reason: 'Use the build script' });
     assert.equal(await conversation.settled(), 'idle');
@@ -33,7 +39,10 @@ describe('Approvals for the OpenHands agent', () => {
   });
 
   it('does not take a typed message for an approval', async () => {
-    const { conversation, repository, script } = await startTask(window, () => [runCommand('touch made', 'HIGH'), { text: 'Fine.' }]);
+    const { conversation, repository, script } = await startTask(window, () => [
+      runCommand('touch made', 'HIGH'),
+      { text: 'Fine.' },
+    ]);
     await conversation.settled();
     await conversation.send({ text: 'Yes, go ahead' });
     assert.equal(await conversation.settled(), 'idle');
@@ -51,7 +60,11 @@ describe('Approvals for the OpenHands agent', () => {
 
     const clickers = [conversation, conversation, other.conversations.get(conversation.id)];
     const outcomes = await Promise.allSettled(clickers.map((clicker) => clicker.answer(id, { allow: true })));
-    assert.deepEqual(outcomes.map((outcome) => outcome.reason?.code ?? 'done').sort(), ['done', 'stale-request', 'stale-request']);
+    assert.deepEqual(outcomes.map((outcome) => outcome.reason?.code ?? 'done').sort(), [
+      'done',
+      'stale-request',
+      'stale-request',
+    ]);
     assert.equal(await conversation.settled(), 'waiting');
     assert.deepEqual([repository.has('first'), repository.has('second')], [true, false]);
 
@@ -80,7 +93,15 @@ describe('Approvals for the OpenHands agent', () => {
       asked.push(conversation.summary.request.title.replace(repository.root, ''));
       await conversation.answer(conversation.summary.request.id, { allow: false });
     }
-    assert.deepEqual(asked, ['./build', 'rm a.txt', 'echo x > a.txt', 'unrated', outside, '/../sibling.txt', '/.vscode/tasks.json']);
+    assert.deepEqual(asked, [
+      './build',
+      'rm a.txt',
+      'echo x > a.txt',
+      'unrated',
+      outside,
+      '/../sibling.txt',
+      '/.vscode/tasks.json',
+    ]);
     assert.equal(repository.read('a.txt'), 'two\n');
   });
 
@@ -92,7 +113,11 @@ describe('Approvals for the OpenHands agent', () => {
     await conversation.mark({ approvals: 'always' });
     await conversation.send({ text: 'Edit it' });
     assert.equal(await conversation.settled(), 'waiting');
-    assert.deepEqual(conversation.detail.request.actions[0].edit, { path: `${repository.root}/a.txt`, before: 'one', after: 'two' });
+    assert.deepEqual(conversation.detail.request.actions[0].edit, {
+      path: `${repository.root}/a.txt`,
+      before: 'one',
+      after: 'two',
+    });
     await conversation.stop();
   });
 });

@@ -13,7 +13,8 @@ describe('Rewinding, branching and handing off', () => {
 
   /** Three turns, each of which writes its name to the file by shell. */
   async function threeTurns() {
-    const steps = () => ['alpha', 'beta', 'gamma'].flatMap((name) => [runCommand(`echo ${name} > a.txt`), { text: `Wrote ${name}.` }]);
+    const steps = () =>
+      ['alpha', 'beta', 'gamma'].flatMap((name) => [runCommand(`echo ${name} > a.txt`), { text: `Wrote ${name}.` }]);
     const started = await startTask(window, steps, { approvals: 'never' });
     for (const text of ['Now beta', 'Now gamma']) await started.conversation.send({ text });
     await started.conversation.settled();
@@ -33,7 +34,10 @@ describe('Rewinding, branching and handing off', () => {
     assert.deepEqual(await textsOf(conversation, 'agent'), ['Wrote alpha.']);
     await until(async () => (await textsOf(twin, 'agent')).join() === 'Wrote alpha.', 'the other window to follow');
     const hits = await window.conversations.search('wrote gamma');
-    assert.equal(hits.some((hit) => hit.conversation === conversation.id), false);
+    assert.equal(
+      hits.some((hit) => hit.conversation === conversation.id),
+      false,
+    );
 
     await conversation.send({ text: 'Now delta' });
     await conversation.settled();
@@ -59,7 +63,11 @@ describe('Rewinding, branching and handing off', () => {
     assert.deepEqual(await now(), ['alpha', 2]);
     await conversation.rewind(1);
     assert.deepEqual(await now(), ['one', 0]);
-    for (const expected of [['alpha', 2], ['gamma', 2], ['gamma', 3]]) {
+    for (const expected of [
+      ['alpha', 2],
+      ['gamma', 2],
+      ['gamma', 3],
+    ]) {
       await conversation.undoRewind();
       assert.deepEqual(await now(), expected);
     }

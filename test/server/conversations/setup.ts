@@ -4,7 +4,7 @@ import { createRepository } from '../../support/repository';
 
 /** Starts an OpenHands conversation in a new repository. `steps` gets the repository, and gives the model's replies. */
 export async function startTask(window: Awaited<ReturnType<typeof features>>, steps, task = {}) {
-  const repository = await createRepository({ 'a.txt': 'one\n' });
+  const repository = createRepository({ 'a.txt': 'one\n' });
   const script = (await scriptedModel()).script(...steps(repository));
   const conversation = await window.conversations.start({ prompt: script.prompt(), folder: repository.root, ...task });
   return { repository, script, conversation };

@@ -14,7 +14,10 @@ describe('Turns', () => {
 
   it('streams a reply, and folds a turn into rows', async () => {
     const hold = new Hold();
-    const tasks = { name: 'task_tracker', args: { command: 'plan', task_list: [{ title: 'Edit', status: 'in_progress' }] } };
+    const tasks = {
+      name: 'task_tracker',
+      args: { command: 'plan', task_list: [{ title: 'Edit', status: 'in_progress' }] },
+    };
     const steps = ({ root }) => [
       { reasoning: 'Hmm.', text: 'Looking.', ...runCommand('echo hi; false') },
       { tools: [tasks] },
@@ -27,7 +30,10 @@ describe('Turns', () => {
     assert.equal(await conversation.settled(), 'idle');
 
     const rows = await rowsOf(conversation);
-    assert.deepEqual(rows.map((row) => row.tool ?? row.kind), ['user', 'thought', 'agent', 'command', 'tasks', 'edit', 'agent', 'turnEnd']);
+    assert.deepEqual(
+      rows.map((row) => row.tool ?? row.kind),
+      ['user', 'thought', 'agent', 'command', 'tasks', 'edit', 'agent', 'turnEnd'],
+    );
     assert.deepEqual([rows[3].state, rows[3].exitCode, rows[3].output.trim()], ['failed', 1, 'hi']);
     assert.equal(rows[5].diff.patch, '@@ -1,1 +1,1 @@\n-one\n+two');
     assert.equal(conversation.draft, undefined);
@@ -85,10 +91,16 @@ describe('Turns', () => {
   });
 
   it('names a failure of the model, offers its fix, and goes on with the next message', async () => {
-    const { conversation } = await startTask(window, () => [{ error: { status: 401, message: 'Incorrect API key' } }, { text: 'Back.' }]);
+    const { conversation } = await startTask(window, () => [
+      { error: { status: 401, message: 'Incorrect API key' } },
+      { text: 'Back.' },
+    ]);
     assert.equal(await conversation.settled(), 'failed');
     const rows = await rowsOf(conversation);
-    assert.deepEqual(rows.map(({ kind }) => kind), ['user', 'notice', 'turnEnd']);
+    assert.deepEqual(
+      rows.map(({ kind }) => kind),
+      ['user', 'notice', 'turnEnd'],
+    );
     assert.match(conversation.summary.activity, /key/i);
     assert.equal(rows[1].fix.command, 'agentCanvas.setUp');
     await conversation.send({ text: 'Again' });
@@ -116,7 +128,10 @@ describe('Turns', () => {
     const script = (await scriptedModel()).script(runCommand('echo x > new.txt'), { text: 'Done.' });
     const conversation = await window.conversations.start({ prompt: script.prompt(), folder, approvals: 'never' });
     await conversation.settled();
-    assert.deepEqual((await (await conversation.checkout()).changes()).map(({ path }) => path), ['new.txt']);
+    assert.deepEqual(
+      (await (await conversation.checkout()).changes()).map(({ path }) => path),
+      ['new.txt'],
+    );
     assert.equal(existsSync(`${folder}/.git`), false);
   });
 

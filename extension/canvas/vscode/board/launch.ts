@@ -13,10 +13,16 @@ export async function launchChoices({ agents, backends, conversations }: Service
     .filter(({ ready }) => ready)
     .flatMap(({ name: agent, kind, model, backend }) => {
       const others = kind === 'openhands' && !backend ? models.filter(({ name }) => name !== model) : [];
-      return [{ agent, model: others.length > 0 ? model : undefined }, ...others.map(({ name }) => ({ agent, model: name }))];
+      return [
+        { agent, model: others.length > 0 ? model : undefined },
+        ...others.map(({ name }) => ({ agent, model: name })),
+      ];
     });
 
-  const open = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => ({ backend: backends.managed.id, folder: uri.fsPath }));
+  const open = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => ({
+    backend: backends.managed.id,
+    folder: uri.fsPath,
+  }));
   const used = conversations.summaries().sort((a, b) => b.updatedAt - a.updatedAt);
   const folders = new Map<string, LaunchChoices['folders'][number]>();
   for (const { backend: id, folder } of [...open, ...used]) {

@@ -33,7 +33,12 @@ export function serveBoard(page: Page, services: Services): void {
       watched = true;
       return conversations.summaries().map(cardOf);
     },
-    act: (action, id, position) => void vscode.commands.executeCommand(`agentCanvas.${action}`, id, position === undefined ? undefined : { position }),
+    act: (action, id, position) =>
+      void vscode.commands.executeCommand(
+        `agentCanvas.${action}`,
+        id,
+        position === undefined ? undefined : { position },
+      ),
     answer: (id, request, allow) => conversations.get(id).answer(request, { allow }),
     reply: (id, text) => conversations.get(id).send({ text }),
     search: (text) => conversations.search(text),
@@ -54,7 +59,10 @@ export function serveBoard(page: Page, services: Services): void {
     const ids = [...changed];
     changed.clear();
     const cards = ids.flatMap((id) => conversations.summary(id) ?? []).map(cardOf);
-    void view.update.asEvent(cards, ids.filter((id) => !conversations.summary(id)));
+    void view.update.asEvent(
+      cards,
+      ids.filter((id) => !conversations.summary(id)),
+    );
     await sleep(REST_MS);
   });
   const touch = (id: string) => watched && changed.add(id) && flush();
