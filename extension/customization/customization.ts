@@ -5,7 +5,7 @@ import type { Shell } from '../common/shell';
 import { StoredFile } from '../common/stored';
 import type { WorkPlace, WorkspaceCode } from '../protocol/workspace-code';
 import { Plugins } from './addons/plugins';
-import { keepOutOfProfiles, Skills } from './addons/skills';
+import { Skills } from './addons/skills';
 import { parseSource } from './addons/source';
 import { Catalogue } from './catalogue';
 import { storedSettings } from './stored-settings';
@@ -38,11 +38,12 @@ export class Customization {
   }
 
   /** What the workspace and the user's choices add to a create request: approved hooks, plugins. Opens no dialog. */
-  async additions(server: Server, task: WorkPlace & { id?: string; plugins?: string[] }): Promise<Record<string, unknown>> {
+  async additions(
+    server: Server,
+    task: WorkPlace & { id?: string; plugins?: string[] },
+  ): Promise<Record<string, unknown>> {
     const { id, folder, plugins: attached = [] } = task;
     const [found, settings] = await Promise.all([this.workspace.find(server, task), storedSettings(server)]);
-    await keepOutOfProfiles(server, settings.disabledSkills);
-
     const hooks = found.find(({ kind, allowed }) => kind === 'hooks' && allowed)?.config;
     const withheld = found.filter(({ allowed }) => !allowed);
     const names = withheld.filter(({ kind }) => kind === 'plugin').map(({ name }) => name);
@@ -78,7 +79,10 @@ export class Customization {
 
   /** A conversation's plugins: the sources `attached` to it, the names `withheld`, and those `found` on disk now. */
   async pluginsOf(server: Server, { id, directory }: { id: string; directory: string }) {
-    const [launch, onDisk] = await Promise.all([this.launch(id).read(), pluginsOnDisk(server, { user: true, directory })]);
+    const [launch, onDisk] = await Promise.all([
+      this.launch(id).read(),
+      pluginsOnDisk(server, { user: true, directory }),
+    ]);
     const { attached = [], withheld = [] } = launch ?? {};
     return { attached, withheld, found: onDisk.filter(({ name }) => !withheld.includes(name)) };
   }

@@ -27,14 +27,20 @@ export class Skills extends Addons {
   }
 
   override async setEnabled(addon: Pick<Addon, 'name' | 'origin'>, enabled: boolean): Promise<void> {
-    if (addon.origin === 'installed') await super.setEnabled(addon, enabled);
-    const without = (names: string[]) => names.filter((name) => name !== addon.name);
-    const others = without((await storedSettings(this.server)).disabledSkills);
-    const disabled = enabled ? others : [...others, addon.name];
-    await storeMisc(this.server, { app_preferences: { disabled_skills: disabled } });
-    if (!enabled) return keepOutOfProfiles(this.server, disabled);
-    await changeProfiles(this.server, ({ disabled_skills: names }) =>
-      names?.includes(addon.name) ? { disabled_skills: without(names) } : undefined,
+    if (addon.origin === 'installed') {
+      await super.setEnabled(addon, enabled);
+      // Another client may have disabled it by name, which enabling undoes too.
+      if (!enabled) return;
+    }
+    const changed = (names: string[]) => [
+      ...names.filter((name) => name !== addon.name),
+      ...(enabled ? [] : [addon.name]),
+    ];
+    const { disabledSkills } = await storedSettings(this.server);
+    await storeMisc(this.server, { app_preferences: { disabled_skills: changed(disabledSkills) } });
+    // The server heeds only a profile's own list. A new profile starts with the backend's.
+    await changeProfiles(this.server, ({ agent_kind: kind, disabled_skills: names = [] }) =>
+      kind === 'openhands' && names.includes(addon.name) === enabled ? { disabled_skills: changed(names) } : undefined,
     );
   }
 
@@ -67,13 +73,4 @@ export class Skills extends Addons {
     });
     return skills;
   }
-}
-
-/** The server heeds only a profile's own list of disabled skills, so the backend's list is copied into each. */
-export async function keepOutOfProfiles(server: Server, disabled: string[]): Promise<void> {
-  if (!disabled.length) return;
-  await changeProfiles(server, ({ agent_kind: kind, disabled_skills: names = [] }) => {
-    const missing = disabled.filter((name) => !names.includes(name));
-    return kind === 'openhands' && missing.length ? { disabled_skills: [...names, ...missing] } : undefined;
-  });
 }

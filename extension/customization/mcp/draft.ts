@@ -14,11 +14,12 @@ export function oauthOf(server?: MCPServer) {
 }
 
 export function valuesOf(server?: MCPServer): Record<string, string> {
-  return (server?.transport === 'stdio' || server?.command ? (server as { env?: object }).env : server?.headers) as never ?? {};
+  const { env, headers } = { env: undefined, headers: undefined, ...server };
+  return (server?.command ? env : headers) ?? {};
 }
 
 export function wordsOf(server?: MCPServer): string[] {
-  return server?.url ? [server.url] : ((server && 'args' in server && server.args) || []);
+  return server?.url ? [server.url] : (server && 'args' in server && server.args) || [];
 }
 
 const AUTH_KINDS: Record<string, McpDraft['auth']> = { none: 'none', bearer: 'bearer', oauth2: 'oauth' };
@@ -52,7 +53,9 @@ export function checkedName(typed: string): string {
 
 /** The server that a draft describes. What the draft leaves hidden or empty comes from the stored one. */
 export function fromDraft(draft: McpDraft, stored: MCPServer | undefined, hidden: string[]): MCPServer {
-  const values = filledValues(draft, valuesOf(stored));
+  // A command's variables must not be sent to an address as headers.
+  const isSameType = Boolean(stored?.command) === (draft.transport === 'stdio');
+  const values = filledValues(draft, isSameType ? valuesOf(stored) : {});
   const typed = draft.transport === 'stdio' ? draft.args : [draft.url.trim()];
   const words = reveal(typed, wordsOf(stored), hidden);
   if (draft.transport === 'stdio') {
@@ -61,7 +64,8 @@ export function fromDraft(draft: McpDraft, stored: MCPServer | undefined, hidden
     return { transport: 'stdio', command, args: words, env: values, cwd: draft.cwd.trim() || undefined };
   }
   const [url = ''] = words;
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw refuse(l10n.t('The address must start with http:// or https://.'));
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+    throw refuse(l10n.t('The address must start with http:// or https://.'));
   const auth = credentials(draft, stored, url);
   if (auth && Object.keys(values).some((name) => name.toLowerCase() === 'authorization')) {
     throw refuse(l10n.t('Remove the Authorization header, or set Authentication to None.'));

@@ -14,8 +14,19 @@ export type Browser = (page: string, callback: string, done: AbortSignal) => Pro
 
 type Outcome = { tools: string[]; state: unknown } | { error: string };
 
-export async function signIn({ client: { mcp } }: Server, name: string, server: object, browser: Browser, signal?: AbortSignal): Promise<Outcome> {
-  const { job_id: job, ok, error, authorization_url: page } = await mcp.startOAuth({ name, server, timeout: SIGN_IN_SECONDS } as never);
+export async function signIn(
+  { client: { mcp } }: Server,
+  name: string,
+  server: object,
+  browser: Browser,
+  signal?: AbortSignal,
+): Promise<Outcome> {
+  const {
+    job_id: job,
+    ok,
+    error,
+    authorization_url: page,
+  } = await mcp.startOAuth({ name, server, timeout: SIGN_IN_SECONDS } as never);
   if (!ok || !job) return { error: error ?? '' };
   if (page && !/^https?:\/\//i.test(page)) return { error: l10n.t('Its sign-in page is not a web address.') };
 
@@ -33,9 +44,10 @@ export async function signIn({ client: { mcp } }: Server, name: string, server: 
       if (status.status === 'failed') {
         return { error: status.error_kind === 'timeout' ? l10n.t('It took over two minutes.') : (status.error ?? '') };
       }
-      if (page && status.callback_ready) visiting ??= visit(page).catch((cause: unknown) => done.abort(cause));
+      // The server says that it is ready a moment before it listens, so the pause comes first.
       await sleep(POLL_MS);
       waiting.throwIfAborted();
+      if (page && status.callback_ready) visiting ??= visit(page).catch((cause: unknown) => done.abort(cause));
     }
   } finally {
     done.abort();

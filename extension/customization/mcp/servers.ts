@@ -1,4 +1,5 @@
-import type { MCPServer, MCPServerPatch } from '@openhands/typescript-client/clients';
+import { isDeepStrictEqual } from 'node:util';
+import type { MCPServer, MCPServerPatch, RemoteMCPServer } from '@openhands/typescript-client/clients';
 import * as l10n from '@vscode/l10n';
 import type { Server } from '../../backends/backend';
 import { CanvasError } from '../../common/errors';
@@ -45,9 +46,13 @@ export class McpServers {
     hideCredentials(next);
     // A word that was hidden for the flag before it stays hidden when that flag goes.
     const known = [...secrets, ...(stored ? concealedWords(stored, hiddenWords) : [])];
-    const hashes = wordsOf(next).filter((word) => known.some((secret) => word.includes(secret))).map(sha256);
+    const hashes = wordsOf(next)
+      .filter((word) => known.some((secret) => word.includes(secret)))
+      .map(sha256);
     if (hashes.length) {
-      await storeMisc(this.server, { agent_canvas_vscode: { hidden_mcp_words: [...new Set([...hiddenWords, ...hashes])] } });
+      await storeMisc(this.server, {
+        agent_canvas_vscode: { hidden_mcp_words: [...new Set([...hiddenWords, ...hashes])] },
+      });
     }
     await (stored ? this.replace(name, stored, next) : this.server.client.settings.createMcpServer(name, next));
     this.health.delete(name);
@@ -75,7 +80,7 @@ export class McpServers {
     const result = await this.server.client.mcp.testServer({ name, server: stored, timeout: TEST_SECONDS } as never);
     const { tools = [], oauth_state: state } = result.ok ? result : {};
     // The test may have spent the refresh token.
-    if (state) await this.keepTokens(name, stored, state);
+    if (state) await this.server.client.settings.patchMcpServer(name, { auth: withTokens(stored, state).auth });
     const health = result.ok ? { tools } : { error: explain(censor(result.error), result.error_kind, stored) };
     this.health.set(name, health);
     return health;
@@ -88,17 +93,19 @@ export class McpServers {
     const failures = silent.map(async ({ name }) => {
       const health = await this.test(name);
       if ('error' in health) return [{ name, ...health }];
-      return health.tools.length ? [{ name, error: l10n.t('It answers now, so a new conversation should have them.') }] : [];
+      return health.tools.length
+        ? [{ name, error: l10n.t('It answers now, so a new conversation should have them.') }]
+        : [];
     });
     return (await Promise.all(failures)).flat();
   }
 
   async signIn(name: string, browser: Browser, signal?: AbortSignal): Promise<void> {
     const { stored, censor } = await this.open(name);
-    const afresh = { ...stored, auth: { ...oauthOf(stored), state: undefined } };
-    const result = await signIn(this.server, name, afresh, browser, signal);
-    if ('error' in result) throw new CanvasError('sign-in-failed', l10n.t('Could not sign in to {0}: {1}', name, censor(result.error)));
-    if (result.state) await this.keepTokens(name, stored, result.state);
+    const result = await signIn(this.server, name, withTokens(stored, undefined), browser, signal);
+    if ('error' in result)
+      throw new CanvasError('sign-in-failed', l10n.t('Could not sign in to {0}: {1}', name, censor(result.error)));
+    if (result.state) await this.replace(name, stored, withTokens(stored, result.state));
     this.health.set(name, { tools: result.tools });
   }
 
@@ -114,18 +121,20 @@ export class McpServers {
   /** A patch is merged into what is stored, so all that should go is named. */
   private async replace(name: string, stored: MCPServer, next: MCPServer): Promise<void> {
     const { settings } = this.server.client;
-    const dropped = Object.fromEntries(Object.keys(valuesOf(stored)).map((key) => [key, null]));
+    const fields = JSON.parse(JSON.stringify(next)) as MCPServerPatch;
+    const map = next.command ? 'env' : 'headers';
+    const dropped = Object.fromEntries(Object.keys((stored as MCPServerPatch)[map] ?? {}).map((key) => [key, null]));
     const cleared = { command: null, args: null, cwd: null, url: null, env: null, headers: null, auth: null };
-    const values = { [next.command ? 'env' : 'headers']: { ...dropped, ...valuesOf(next) } };
     // No patch can remove one field of the credentials.
-    if (oauthOf(stored) && oauthOf(next)) await settings.patchMcpServer(name, { auth: null });
-    await settings.patchMcpServer(name, { ...cleared, ...JSON.parse(JSON.stringify(next)), ...values } as MCPServerPatch);
-  }
-
-  private async keepTokens(name: string, stored: MCPServer, state: unknown): Promise<void> {
-    await this.server.client.settings.patchMcpServer(name, { auth: { ...oauthOf(stored), state } } as MCPServerPatch);
+    if (oauthOf(stored) && oauthOf(next) && !isDeepStrictEqual(fields.auth, authOf(stored))) {
+      await settings.patchMcpServer(name, { auth: null });
+    }
+    await settings.patchMcpServer(name, { ...cleared, ...fields, [map]: { ...dropped, ...fields[map] } });
   }
 }
+
+const withTokens = (server: MCPServer, state: unknown) =>
+  ({ ...server, auth: { ...oauthOf(server), state } }) as RemoteMCPServer;
 
 function needsSignIn(server: MCPServer): boolean {
   const oauth = oauthOf(server);
@@ -153,7 +162,10 @@ function explain(error: string, kind: string, { command }: MCPServer): string {
     return l10n.t('The backend has no program "{0}", or no such working folder.', command);
   }
   if (command && /Connection closed/.test(error)) {
-    return l10n.t('"{0}" ended before it answered. Check its arguments and variables, or run it in a terminal to see why.', command);
+    return l10n.t(
+      '"{0}" ended before it answered. Check its arguments and variables, or run it in a terminal to see why.',
+      command,
+    );
   }
   return error;
 }
