@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import { limits } from '../../config/defaults.json';
@@ -32,7 +33,7 @@ const Hook = v.object({
   webhook: v.picklist(['github', 'generic']),
   events: v.optional(
     v.pipe(
-      v.array(v.pipe(v.string(), v.trim(), v.toLowerCase())),
+      v.array(v.pipe(v.string(), v.trim())),
       v.transform((events) => (events.some(Boolean) ? events.filter(Boolean) : undefined)),
     ),
   ),
@@ -60,14 +61,18 @@ export function parse<T>(schema: v.GenericSchema<unknown, T>, input: unknown): T
   throw new CanvasError('bad-automation', message);
 }
 
-/** The clean form of what was typed, imported or passed to the API. Throws, naming the cause, when there is none. */
-export function checkDraft(input: unknown): AutomationDraft {
+/**
+ * The clean form of what was typed, imported or passed to the API. Throws, naming the cause, when there is none.
+ * `foreign` is how another client left it: it may have no prompt, and a trigger that we would write otherwise.
+ */
+export function checkDraft(input: unknown, foreign?: AutomationDraft): AutomationDraft {
   const draft = parse(Draft, input);
   const { name, task, trigger, timeLimit } = draft;
   const refuse = (message: string) => new CanvasError('bad-automation', message);
   if (!name) throw refuse(l10n.t('Give the automation a name.'));
   if (name.length > LONGEST_NAME) throw refuse(l10n.t('The name is longer than {0} characters.', LONGEST_NAME));
-  if (!task.prompt) throw refuse(l10n.t('Write a prompt that tells the agent what to do.'));
+  if (!task.prompt && foreign?.task.prompt !== '')
+    throw refuse(l10n.t('Write a prompt that tells the agent what to do.'));
   if (task.prompt.length > limits.automationPromptCharacters) {
     throw refuse(l10n.t('The prompt is longer than {0} characters.', limits.automationPromptCharacters));
   }
@@ -75,6 +80,7 @@ export function checkDraft(input: unknown): AutomationDraft {
     throw refuse(l10n.t('The time limit must be above 0 and at most {0} minutes.', limits.automationMinutes));
   }
   if (!isSchedule(trigger)) return draft;
+  if (foreign && isDeepStrictEqual(trigger, foreign.trigger)) return draft;
   const { cron, timezone } = new Timetable(trigger);
   return { ...draft, trigger: { cron, timezone } };
 }

@@ -43,12 +43,16 @@ export function exportDraft({ name, task, trigger, timeLimit, enabled = true }: 
   return `${JSON.stringify({ version: VERSION, kind: 'automation', spec }, withoutNulls, 2)}\n`;
 }
 
+const refuse = (message: string) => new CanvasError('bad-automation', message);
+
+/** Call it before the file is read. */
+export function checkImportSize(bytes: number): void {
+  if (bytes > limits.automationImportBytes)
+    throw refuse(l10n.t('An automation file is at most {0} bytes.', limits.automationImportBytes));
+}
+
 /** What is imported is always off. */
 export function importDraft(bytes: Uint8Array): AutomationDraft {
-  const refuse = (message: string) => new CanvasError('bad-automation', message);
-  if (bytes.length > limits.automationImportBytes) {
-    throw refuse(l10n.t('An automation file is at most {0} bytes.', limits.automationImportBytes));
-  }
   let json: unknown;
   try {
     json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));

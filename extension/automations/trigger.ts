@@ -19,7 +19,11 @@ export function fromService(trigger: ServiceTrigger): Trigger {
 /** `source` names the webhook that an event trigger listens to. */
 export function toService(trigger: Trigger, source: string): ServiceTrigger {
   if (isSchedule(trigger)) return { type: 'cron', schedule: trigger.cron, timezone: trigger.timezone };
-  return { type: 'event', source, on: trigger.events ?? '*', filter: trigger.filter ?? null };
+  // GitHub names most events with their action, and whoever writes `issues` means all of them.
+  const withActions = (event: string) => (/^(?!push$)\w+$/.test(event) ? `${event}.*` : event);
+  const on =
+    trigger.webhook === 'github' ? trigger.events?.map((event) => withActions(event.toLowerCase())) : trigger.events;
+  return { type: 'event', source, on: on ?? '*', filter: trigger.filter ?? null };
 }
 
 /** Our sources start with their kind, and so does the service's built-in one for GitHub. */

@@ -39,6 +39,8 @@ export interface Run {
   /** Why it failed or was skipped, or how it ended. */
   detail?: string;
   conversation?: string;
+  /** It ended with changes, whatever has become of them. */
+  changed?: boolean;
   /** Its work that still waits for review. */
   changes?: DiffStat;
 }
@@ -132,31 +134,33 @@ export interface Dashboard {
 
 /** The page's subjects are an automation's id, `form/<token>`, `catalogue/<entry>` and `sync`. */
 export interface AutomationsHost {
-  dashboard(): Dashboard;
-  choices(): { agents: string[]; folders: string[] };
+  dashboard(): Promise<Dashboard>;
+  /** The service pushes nothing, so a page that is in view asks for a fresh look. */
+  refresh(): Promise<void>;
+  choices(): Promise<{ agents: string[]; folders: string[] }>;
   templates(): Template[];
-  catalogue(): CatalogueEntry[];
+  catalogue(): Promise<CatalogueEntry[]>;
   /** Opens what comes next: a filled form, the new automation, or a conversation. */
-  useCatalogue(entry: string, values: Record<string, string>): void;
+  useCatalogue(entry: string, values: Record<string, string>, backend: string): Promise<void>;
   /** What a form holds. The token of a form that edits an automation is its id. */
-  form(token: string): AutomationDraft;
+  form(token: string): Promise<AutomationDraft>;
   /** The host holds what is typed, since a hidden page is destroyed. Without a draft, forgets it. */
   keepForm(token: string, draft?: AutomationDraft): void;
-  preview(schedule: Schedule): SchedulePreview;
-  pickFolder(backend: string | undefined): string | undefined;
+  preview(schedule: Schedule): Promise<SchedulePreview>;
+  pickFolder(backend: string | undefined): Promise<string | undefined>;
   /** Gives the automation's id. */
-  save(token: string, draft: AutomationDraft): string;
-  detail(automation: string): AutomationDetail;
-  runs(automation: string, count: number): { runs: Run[]; more: boolean };
+  save(token: string, draft: AutomationDraft): Promise<string>;
+  detail(automation: string): Promise<AutomationDetail>;
+  runs(automation: string, count: number): Promise<{ runs: Run[]; more: boolean }>;
   /** Runs `agentCanvas.<name>`, which asks and reports for itself. */
   command(name: AutomationCommand, target?: AutomationTarget): void;
   /** Says whether the event started a run. */
-  sendTestEvent(automation: string, body: string): boolean;
-  gitSync(backend: string): GitSyncStatus;
-  configureGitSync(backend: string, settings: GitSync): void;
+  sendTestEvent(automation: string, body: string): Promise<boolean>;
+  gitSync(backend: string): Promise<GitSyncStatus>;
+  configureGitSync(backend: string, settings: GitSync): Promise<void>;
   /** Asks in the editor, so that the value never enters the page. */
-  setGitSyncSecret(backend: string, secret: 'token' | 'encryption_key'): void;
-  syncNow(backend: string): void;
+  setGitSyncSecret(backend: string, secret: 'token' | 'encryption_key'): Promise<void>;
+  syncNow(backend: string): Promise<void>;
 }
 
 /** What a command is about. Rows of the tree have this shape. */

@@ -1,5 +1,6 @@
 import './automations.css';
 import * as l10n from '@vscode/l10n';
+import { useEffect } from 'react';
 import type { Dashboard } from '../../extension/protocol/automations';
 import { Icon, LinkButton } from '../ui/controls';
 import { Empty, WhenLoaded } from '../ui/feedback';
@@ -10,8 +11,14 @@ import { GitSyncPage } from './GitSyncPage';
 import { host, show, useLive } from './host';
 import { Overview } from './Overview';
 
+const REFRESH_MS = 3000;
+
 export default function Automations({ subject }: { subject?: string }) {
   const dashboard = useLive(() => host.dashboard());
+  useEffect(() => {
+    const timer = setInterval(() => void host.refresh(), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, []);
   return (
     <div className="automations">
       {subject && (
@@ -31,7 +38,7 @@ function Subject({ subject, dashboard }: { subject?: string; dashboard: Dashboar
   const [page, id = subject] = subject.split('/');
   const automation = dashboard.automations.find((candidate) => candidate.id === id);
   if (page === 'form') return <Form token={id} existing={automation} backends={dashboard.backends} />;
-  if (page === 'catalogue') return <CatalogueForm id={id} />;
+  if (page === 'catalogue') return <CatalogueForm id={id} backends={dashboard.backends} />;
   if (page === 'sync') return <GitSyncPage backends={dashboard.backends} />;
   if (automation) return <Detail automation={automation} backends={dashboard.backends} />;
   return <Empty icon="watch">{l10n.t('This automation no longer exists.')}</Empty>;

@@ -1,22 +1,27 @@
 import * as l10n from '@vscode/l10n';
 import { useState } from 'react';
-import type { CatalogueEntry, CatalogueField } from '../../extension/protocol/automations';
+import type { CatalogueEntry, CatalogueField, Dashboard } from '../../extension/protocol/automations';
 import { Button } from '../ui/controls';
 import { Notice, ProblemNotice, WhenLoaded } from '../ui/feedback';
 import { Select, TextArea, TextField } from '../ui/fields';
 import { Section } from '../ui/layout';
 import { useAction, useLoad } from '../ui/requests';
+import { BackendField } from './form/fields';
 import { host } from './host';
 
-export function CatalogueForm({ id }: { id: string }) {
+export function CatalogueForm({ id, backends }: { id: string; backends: Dashboard['backends'] }) {
   return (
     <WhenLoaded load={useLoad(() => host.catalogue())}>
-      {(entries) => entries.filter((entry) => entry.id === id).map((entry) => <Entry key={id} entry={entry} />)}
+      {(entries) =>
+        entries.filter((entry) => entry.id === id).map((entry) => <Entry key={id} entry={entry} backends={backends} />)
+      }
     </WhenLoaded>
   );
 }
 
-function Entry({ entry: { id, name, description, needs, fields, script } }: { entry: CatalogueEntry }) {
+function Entry({ entry, backends }: { entry: CatalogueEntry; backends: Dashboard['backends'] }) {
+  const { id, name, description, needs, fields, script } = entry;
+  const [backend, setBackend] = useState('local');
   const [values, setValues] = useState(() =>
     Object.fromEntries(fields?.map((field) => [field.name, field.value]) ?? []),
   );
@@ -33,6 +38,7 @@ function Entry({ entry: { id, name, description, needs, fields, script } }: { en
             )}
           </Notice>
         )}
+        {script && <BackendField backends={backends} value={backend} onChange={setBackend} />}
         {fields?.map((field) => (
           <Input
             key={field.name}
@@ -43,7 +49,7 @@ function Entry({ entry: { id, name, description, needs, fields, script } }: { en
         ))}
         <ProblemNotice problem={problem} />
         <div className="actions">
-          <Button primary disabled={busy} onClick={() => run(() => host.useCatalogue(id, values))}>
+          <Button primary disabled={busy} onClick={() => run(() => host.useCatalogue(id, values, backend))}>
             {next}
           </Button>
         </div>

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { useState } from 'react';
 import { healthLook, moment, runLook } from '../../extension/protocol/automation-words';
 import type { Dashboard, Listed } from '../../extension/protocol/automations';
+import { folded } from '../../extension/protocol/text';
 import { Button, IconButton, LinkButton } from '../ui/controls';
 import { ProblemNotice } from '../ui/feedback';
 import { Section } from '../ui/layout';
@@ -9,8 +10,6 @@ import { command, language, openForm, show } from './host';
 import { SleepNotice } from './SleepNotice';
 import { StateIcon } from './StateIcon';
 import { Templates } from './Templates';
-
-const plain = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
 export function Overview({ dashboard: { automations, backends } }: { dashboard: Dashboard }) {
   const onThisMachine = automations.some(({ backend }) => backends.find(({ id }) => id === backend)?.local);
@@ -57,7 +56,7 @@ function List({ automations, backends }: Dashboard) {
   ];
   const shown = automations
     .filter(groups.find(({ id }) => id === selected)!.has)
-    .filter(({ name, when }) => plain(`${name} ${when}`).includes(plain(search.trim())));
+    .filter(({ name, when }) => folded(`${name} ${when}`).includes(folded(search.trim())));
   const nameOf = (backend: string) =>
     backends.length > 1 ? backends.find(({ id }) => id === backend)?.name : undefined;
   return (

@@ -8,6 +8,7 @@ export const Phase = {
   starting: 'Starting the agent',
   working: 'Working',
   waiting: 'Waiting for approval',
+  leftWaiting: 'Left waiting for approval',
   overlapped: 'Skipped: the previous run had not ended',
   notDue: 'Skipped: not due',
   changed: 'Finished with changes',

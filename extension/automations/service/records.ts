@@ -27,7 +27,6 @@ export interface RunRecord {
   current_phase?: string | null;
   conversation_id: string | null;
   cost?: number | null;
-  timeout_at: string | null;
   bash_command_id?: string | null;
   created_at: string;
   started_at: string | null;
@@ -37,13 +36,16 @@ export interface RunRecord {
 export interface WebhookRecord {
   id: string;
   source: string;
-  webhook_url: string;
+  org_id: string;
   signature_header: string;
+  event_id_header?: string | null;
 }
 
 export interface Capabilities {
   maxAutomationTimeoutSeconds: number;
   features: string[];
+  /** `event` is absent until a webhook exists. */
+  triggers: { event?: { filterFunctions: string[] } | null };
 }
 
 export interface Outcome {
