@@ -7,7 +7,15 @@ import { accessOf, givenVariables } from './credentials/access';
 import { ANTHROPIC_URL, OAUTH_TOKEN, refuseConflict } from './credentials/fields';
 import { saysSignedIn, variableOf } from './credentials/login';
 import { settingsFix } from './fixes';
-import { allowedMcpServers, asSources, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
+import {
+  allowedMcpServers,
+  asSources,
+  replaceSecrets,
+  type AcpLaunch,
+  type Held,
+  type Runtime,
+  type Target,
+} from './runtime';
 import type { Secrets } from './secrets/secrets';
 import type { Keys } from './store/keys';
 
@@ -31,7 +39,7 @@ export class AcpRuntime implements Runtime {
     return { ...program, kind: 'acp', model: options.model ?? target.profile.model, settings };
   }
 
-  async refresh(target: Target, conversation: string): Promise<boolean> {
+  async refresh(target: Target, conversation: Held): Promise<boolean> {
     await replaceSecrets(target, conversation, (await this.variables(target)).secrets);
     return true;
   }

@@ -13,7 +13,7 @@ import { modelOf, OpenHandsRuntime } from './openhands-runtime';
 import { isBackendProfile, withDetails } from './profiles/backend-profiles';
 import { findProfile, Profiles } from './profiles/profiles';
 import { Roster, type Agent } from './profiles/roster';
-import type { AcpLaunch, OpenHandsLaunch, Runtime, Target } from './runtime';
+import type { AcpLaunch, Held, OpenHandsLaunch, Runtime, Target } from './runtime';
 import { Secrets } from './secrets/secrets';
 import type { Definitions } from './store/definitions';
 import { Keys, slotsOf } from './store/keys';
@@ -98,12 +98,16 @@ export class Agents {
     return launch;
   }
 
-  /** Called before each run: gives the conversation credentials that have changed. Costs nothing when none have. */
-  async refresh(agent: string, server: Server, { id }: { id: string; model?: string }): Promise<void> {
+  /**
+   * Called before each run: gives the conversation credentials that have changed. Costs nothing when none have.
+   * One without a `checkout` was started by another client, and keeps its own.
+   */
+  async refresh(agent: string, server: Server, { id, checkout }: { id: string; checkout?: string }): Promise<void> {
     const definitions = await this.registry.read();
     const profile = findProfile(definitions, agent);
-    if (!profile || this.given.get(id) === definitions.revision) return;
-    const lasts = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, id);
+    if (!profile || !checkout || this.given.get(id) === definitions.revision) return;
+    const held = await server.client.get<Held>(`/api/conversations/${id}`);
+    const lasts = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, held);
     if (lasts) this.given.set(id, definitions.revision);
   }
 
@@ -130,7 +134,11 @@ export class Agents {
     const definitions = definitionsFor(target, options.model);
     await this.runtimes[profile.kind].launch(target, options, work);
     await this.keys.copyTo(server, () => slotsOf(definitions));
-    return { name: profile.name, choice: typeof choice === 'object' ? choice : profile.id, definitions };
+    return {
+      name: (await this.roster.describe(target.definitions, profile)).name,
+      choice: typeof choice === 'object' ? choice : profile.id,
+      definitions,
+    };
   }
 
   private async target(choice: AgentChoice | undefined, server: Server): Promise<Target> {

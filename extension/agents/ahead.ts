@@ -16,5 +16,5 @@ export function definitionsFor({ definitions, profile }: Target, wantedModel?: s
   const keys = Object.fromEntries(owners.map(({ id }) => [id, definitions.keys[id] ?? {}]));
   keys[SECRETS] = Object.fromEntries(secrets.map(({ name }) => [name, definitions.keys[SECRETS]?.[name] ?? '']));
   const { installation, revision } = definitions;
-  return { installation, revision, profiles: ours ? [profile] : [], models, connections, secrets, keys };
+  return { installation, revision, profiles: ours ? [profile] : [], models, connections, secrets, everGiven: {}, keys };
 }

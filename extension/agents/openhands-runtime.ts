@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
-import type { Model, Options } from '../protocol/agents';
+import type { Model } from '../protocol/agents';
 import { settingsFix, setUpFix } from './fixes';
 import type { Llm } from './models/check';
 import { findModel, type Models } from './models/models';
@@ -10,9 +10,11 @@ import {
   asSources,
   replaceSecrets,
   type OpenHandsLaunch,
+  type Held,
   type Runtime,
   type Target,
 } from './runtime';
+import { nested } from './schema';
 import type { Secrets } from './secrets/secrets';
 import { randomId } from './store/definitions';
 import { isOurs, ServerProfiles, storedId, storedName } from './store/server-profiles';
@@ -52,15 +54,15 @@ export class OpenHandsRuntime implements Runtime {
     return { kind: 'openhands', request };
   }
 
-  async refresh(target: Target, conversation: string): Promise<boolean> {
+  async refresh(target: Target, conversation: Held): Promise<boolean> {
     const { definitions, profile, server } = target;
     const secrets = await this.secrets.values(definitions, profile.secrets, server);
-    const { agent } = await replaceSecrets(target, conversation, secrets);
-    const id = storedId(definitions, agent.llm?.usage_id?.slice(USAGE.length) ?? '');
+    await replaceSecrets(target, conversation, secrets);
+    const id = storedId(definitions, conversation.agent.llm?.usage_id?.slice(USAGE.length) ?? '');
     // Deleting a model and adding another is one way to fix a key.
     const model = id && (definitions.models.find((saved) => saved.id === id) ?? modelOf(target));
     if (!model) return true;
-    await server.client.conversations.switchLLM(conversation, await this.llm(target, model));
+    await server.client.conversations.switchLLM(conversation.id, await this.llm(target, model));
     // Another window may since have pointed the conversation at its own editor.
     return model.source !== 'editor';
   }
@@ -133,14 +135,4 @@ export function modelOf({ definitions, profile }: Omit<Target, 'server'>, wanted
   throw wanted
     ? new CanvasError('unknown-model', l10n.t('There is no model “{0}”.', wanted), { fix: settingsFix('models') })
     : new CanvasError('not-set-up', l10n.t('{0} has no model yet.', profile.name), { fix: setUpFix(profile.id) });
-}
-
-/** `{ 'condenser.max_size': 80 }` becomes `{ condenser: { max_size: 80 } }`. */
-export function nested(options: Options): Options {
-  const result: Record<string, unknown> = {};
-  for (const [key, value] of Object.entries(options)) {
-    const [section = key, field] = key.split('.');
-    result[section] = field ? { ...(result[section] as Options | undefined), [field]: value } : value;
-  }
-  return result;
 }

@@ -40,7 +40,7 @@ export interface Runtime {
     work?: Work,
   ): Promise<AcpLaunch | OpenHandsLaunch>;
   /** Gives a conversation the current credentials. Resolves to whether they hold until the definitions change. */
-  refresh(target: Target, conversation: string): Promise<boolean>;
+  refresh(target: Target, conversation: Held): Promise<boolean>;
   models(target: Target, work?: Work): Promise<{ id: string; label: string }[]>;
   switchModel(target: Target, conversation: string, model: string): Promise<void>;
 }
@@ -56,18 +56,22 @@ export function asSources(secrets: Record<string, string>, { secrets: known }: D
 }
 
 /** The parts of a conversation that say which credentials it holds. */
-interface Held {
+export interface Held {
+  id: string;
+
   agent: { llm?: { usage_id?: string } };
   secret_registry?: { secret_sources?: Record<string, unknown> };
 }
 
-/** Leaves a conversation with these secrets and no others. The server cannot remove one, so the others are emptied. */
-export async function replaceSecrets({ server, definitions }: Target, id: string, secrets: Record<string, string>) {
-  const held = await server.client.get<Held>(`/api/conversations/${id}`);
-  const emptied = Object.fromEntries(Object.keys(held.secret_registry?.secret_sources ?? {}).map((name) => [name, '']));
-  const sources = asSources({ ...emptied, ...secrets }, definitions);
-  if (Object.keys(sources).length) await server.client.conversations.updateSecrets(id, { secrets: sources });
-  return held;
+/** Gives a conversation its secrets. The server cannot remove one that the profile has lost, so that one is emptied. */
+export async function replaceSecrets(
+  { server, definitions, profile }: Target,
+  held: Held,
+  secrets: Record<string, string>,
+) {
+  const ours = (definitions.everGiven[profile.id] ?? []).filter((name) => held.secret_registry?.secret_sources?.[name]);
+  const sources = asSources({ ...Object.fromEntries(ours.map((name) => [name, ''])), ...secrets }, definitions);
+  if (Object.keys(sources).length) await server.client.conversations.updateSecrets(held.id, { secrets: sources });
 }
 
 /** The server's MCP servers that a profile allows, with their secrets. */

@@ -11,6 +11,8 @@ import { blankProfile } from './profiles';
 /** An agent that a server has of its own, such as one made in Canvas. We only ever read it. */
 export interface BackendProfile extends Profile {
   backend: string;
+  /** With its backend's, for when one of ours has the same name. */
+  fullName: string;
   /** That server's default. */
   active: boolean;
 }
@@ -35,7 +37,7 @@ export class BackendProfiles {
   async load(only?: Server): Promise<BackendProfile[]> {
     const ask = async ({ id, name, server }: Backend) => {
       try {
-        const profiles = await listOn(server!, id);
+        const profiles = await listOn(server!, { id, name });
         this.lists.set(server!, profiles);
         return profiles;
       } catch (error) {
@@ -48,14 +50,25 @@ export class BackendProfiles {
   }
 }
 
-async function listOn({ client }: Server, backend: string): Promise<BackendProfile[]> {
+async function listOn({ client }: Server, backend: { id: string; name: string }): Promise<BackendProfile[]> {
   // Listing agents can seed a default one together with its model, so models are listed second.
   const agents = await client.agentProfiles.listAgentProfiles();
   const models = new Set((await client.profiles.listProfiles()).profiles.map(({ name }) => name));
   return agents.profiles.flatMap(({ id, name, agent_kind: kind, llm_profile_ref: model }) => {
     if (!id || isOurs(name) || (kind === 'openhands' && !models.has(model ?? ''))) return [];
     const active = id === agents.active_agent_profile_id;
-    return [{ ...blankProfile(), id, name, kind, model: model ?? undefined, backend, active }];
+    return [
+      {
+        ...blankProfile(),
+        id,
+        name,
+        kind,
+        model: model ?? undefined,
+        backend: backend.id,
+        fullName: `${name} (${backend.name})`,
+        active,
+      },
+    ];
   });
 }
 

@@ -1,9 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import { parse } from 'dotenv';
+import type { Server } from '../../backends/backend';
 import type { KeyChanges, Profile, ProfileDraft } from '../../protocol/agents';
 import { findPreset, presets } from '../acp/presets';
+import { checkCredentials } from '../credentials/check';
 import { cleanCredentials, refuseConflict } from '../credentials/fields';
 import { findModel } from '../models/models';
+import { checkOptions } from '../schema';
 import { keyFields, put, type Definitions } from '../store/definitions';
 import type { Keys } from '../store/keys';
 import type { Registry } from '../store/registry';
@@ -42,7 +45,6 @@ export class Profiles {
   ) {}
 
   async save(draft: ProfileDraft): Promise<Profile> {
-    const kind = draft.kind ?? (draft.preset || draft.command ? 'acp' : 'openhands');
     const changes = cleanCredentials(findPreset(draft.preset), draft.keys);
     const keys = draft.copyOf ? await this.keys.of(await this.registry.read(), draft.copyOf, changes) : changes;
     return this.registry.change(async (definitions, setKeys) => {
@@ -51,15 +53,27 @@ export class Profiles {
         ...identify(allProfiles(definitions), draft),
         secrets: draft.secrets ?? [],
         mcpServers: draft.mcpServers,
-        ...(kind === 'acp' ? program(draft) : openHands(definitions, draft)),
+        ...(isAcp(draft) ? program(draft) : openHands(definitions, draft)),
       };
-      refuseConflict(variablesAfter(definitions, profile, keys));
+      const variables = variablesAfter(definitions, profile, keys);
+      refuseConflict(variables);
+      definitions.everGiven[profile.id] = [...new Set([...(definitions.everGiven[profile.id] ?? []), ...variables])];
       const previous = definitions.profiles.find(({ id }) => id === profile.id);
       const former = [...(previous?.formerNames ?? []), previous?.name ?? profile.name];
       put(definitions.profiles, { ...profile, formerNames: former.filter((name) => name !== profile.name) });
       await setKeys(profile.id, keys);
       return profile;
     });
+  }
+
+  /** Tries a draft's API key or its options, and saves nothing. Resolves to whether a provider took a key. */
+  async test(draft: ProfileDraft, server: Server): Promise<boolean> {
+    if (!isAcp(draft)) return checkOptions(server, draft.options ?? {}).then(() => false);
+    const changes = cleanCredentials(findPreset(draft.preset), draft.keys);
+    const credentials = await this.keys.of(await this.registry.read(), draft.id ?? draft.copyOf, changes);
+    refuseConflict(Object.keys(credentials));
+    // Its own variables may point it at another provider, and the key must go to no other.
+    return Object.keys(program(draft).env).length === 0 && checkCredentials(server, credentials);
   }
 
   /** A built-in agent goes back to how it came. */
@@ -75,6 +89,8 @@ export class Profiles {
     return this.registry.change((definitions) => void (definitions.defaultAgent = id));
   }
 }
+
+const isAcp = ({ kind, preset, command }: ProfileDraft) => (kind ? kind === 'acp' : Boolean(preset || command));
 
 function variablesAfter(definitions: Definitions, profile: Profile, keys: KeyChanges): string[] {
   const saved = [...keyFields(definitions, profile.id), ...Object.keys(keys)].filter((field) => keys[field] !== null);

@@ -9,7 +9,7 @@ import { findPreset } from '../acp/presets';
 import { accessOf, givenVariables } from '../credentials/access';
 import { settingsFix, setUpFix } from '../fixes';
 import type { Definitions } from '../store/definitions';
-import { findNamed, invalid } from '../typed';
+import { findNamed, invalid, sameName } from '../typed';
 import { BackendProfiles, isBackendProfile } from './backend-profiles';
 import { programName } from './command-line';
 import { allProfiles, blankProfile, findProfile } from './profiles';
@@ -48,7 +48,15 @@ export class Roster {
 
   async describe(definitions: Definitions, profile: Profile): Promise<Agent> {
     const { name, kind, model } = profile;
-    if (isBackendProfile(profile)) return { name, kind, model, ready: true, backend: profile.backend };
+    if (isBackendProfile(profile)) {
+      return {
+        name: findProfile(definitions, name) ? profile.fullName : name,
+        kind,
+        model,
+        ready: true,
+        backend: profile.backend,
+      };
+    }
     const { ready } = await this.access(definitions, profile);
     return { name, kind, ready, model: kind === 'acp' ? model : savedModel(definitions, profile)?.name };
   }
@@ -87,7 +95,9 @@ export class Roster {
     const only = await server?.();
     const theirs = server && !only ? [] : await this.backendProfiles.load(only);
     const fallback = () => ours ?? theirs.find(({ active }) => active) ?? theirs[0];
-    const found = choice ? (findNamed(theirs, choice) ?? ours) : fallback();
+    const found = choice
+      ? (findNamed(theirs, choice) ?? theirs.find(({ fullName }) => sameName(fullName, choice)) ?? ours)
+      : fallback();
     if (found) return found;
     if (!choice) throw new CanvasError('not-set-up', l10n.t('No agent is set up yet.'), { fix: setUpFix() });
     const names = [...allProfiles(definitions), ...theirs].map(({ name }) => name).join(', ');

@@ -16,6 +16,8 @@ export interface Definitions {
   /** The user's own, and those built-in ones that were edited. */
   profiles: (Profile & { formerNames?: string[] })[];
   secrets: Secret[];
+  /** By profile, every variable that it was ever given: those that it has lost are taken from its conversations. */
+  everGiven: Record<string, string[]>;
   /** By owner and field, the name under which the vault holds a key. A new value gets a new name. */
   keys: Record<string, Record<string, string>>;
 }
@@ -64,6 +66,7 @@ export const format: Format<Definitions> = {
       }),
     ),
     secrets: v.array(v.object({ name: v.string(), description: text })),
+    everGiven: v.record(v.string(), texts),
     keys: v.record(v.string(), byName),
   }),
 };
@@ -71,7 +74,16 @@ export const format: Format<Definitions> = {
 export const randomId = (bytes: number) => randomBytes(bytes).toString('hex');
 
 export function noDefinitions(): Definitions {
-  return { installation: '', revision: '', models: [], connections: [], profiles: [], secrets: [], keys: {} };
+  return {
+    installation: '',
+    revision: '',
+    models: [],
+    connections: [],
+    profiles: [],
+    secrets: [],
+    everGiven: {},
+    keys: {},
+  };
 }
 
 export const keyFields = (definitions: Definitions, owner: string) => Object.keys(definitions.keys[owner] ?? {});

@@ -1,18 +1,31 @@
 import * as vscode from 'vscode';
+import type { Backends } from '../../backends/backends';
 import { Lifetime, type Disposable } from '../../common/lifetime';
 import { command } from '../../common/vscode/commands';
 import type { ModelDraft, ProfileDraft } from '../../protocol/agents';
 import type { Agents } from '../agents';
 import { allProfiles } from '../profiles/profiles';
 import { findNamed } from '../typed';
+import { importSecrets } from './import-secrets';
+import { pickProfile } from './pick';
+import { signIn } from './sign-in';
 
 type AsDefault = { default?: boolean };
 
 const openForm = (section: string) => vscode.commands.executeCommand('agentCanvas.openSettings', section, 'new');
 
 /** Given values, the commands that add something ask nothing, and replace an entry of the same name. */
-export function agentCommands(agents: Agents): Disposable {
+export function agentCommands(agents: Agents, backends: Backends): Disposable {
   return new Lifetime(
+    command('signIn', async (name?: unknown) => {
+      const profile = await pickProfile(agents, name, ({ preset }) => Boolean(preset));
+      if (profile) await signIn(agents, backends, profile);
+    }),
+    command('chooseDefaultAgent', async (name?: unknown) => {
+      const profile = await pickProfile(agents, name);
+      if (profile) await agents.profiles.makeDefault(profile.id);
+    }),
+    command('importSecrets', (file?: unknown) => importSecrets(agents, file instanceof vscode.Uri ? file : undefined)),
     command('addModel', async (values?: ModelDraft & AsDefault & { apiKey?: string }) => {
       if (!values) return openForm('models');
       const { models } = await agents.registry.read();

@@ -1,0 +1,69 @@
+import * as l10n from '@vscode/l10n';
+import { join } from 'shlex';
+import { findPreset, presets } from '../../../agents/acp/presets';
+import { allProfiles, isBuiltIn } from '../../../agents/profiles/profiles';
+import { agentChoices, backendOptions, saveBackendOptions } from '../../../agents/schema';
+import { keyFields, type Definitions } from '../../../agents/store/definitions';
+import { pickProfile } from '../../../agents/vscode/pick';
+import { signIn } from '../../../agents/vscode/sign-in';
+import { withProgress } from '../../../common/vscode/commands';
+import type { AgentsHost } from '../../../protocol/agent-settings';
+import type { Profile } from '../../../protocol/agents';
+import type { Services } from '../../services';
+import { confirmed, type Connect } from './dialogs';
+
+export function agentsHost({ agents, backends }: Services, connect: Connect): AgentsHost {
+  /** One that only another browser has is left out, and so stays as it is when the form is saved. */
+  async function plainCredentials(definitions: Definitions, { id, preset }: Profile) {
+    const plain: Record<string, string> = {};
+    for (const { variable, kind } of findPreset(preset)?.credentials ?? []) {
+      const name = (kind === 'url' || kind === 'setting') && definitions.keys[id]?.[variable];
+      const value = name && (await agents.registry.fromVault(name));
+      if (value) plain[variable] = value;
+    }
+    return plain;
+  }
+
+  return {
+    async agents(id) {
+      const backend = backends.get(id);
+      const [definitions, shell] = await Promise.all([agents.registry.read(), backend.shell()]);
+      const preferred = await agents.roster.preferred(definitions);
+      const views = allProfiles(definitions).map(async (profile) => ({
+        ...profile,
+        command: profile.command && join(profile.command),
+        stored: keyFields(definitions, profile.id),
+        builtIn: isBuiltIn(profile.id),
+        edited: definitions.profiles.includes(profile),
+        isDefault: profile.id === preferred?.id,
+        access: await agents.roster.access(definitions, profile, shell),
+        plain: await plainCredentials(definitions, profile),
+      }));
+      const theirs = backend.server ? await agents.roster.backendProfiles.load(backend.server) : [];
+      return {
+        agents: await Promise.all(views),
+        presets: presets.map(({ id, name, credentials }) => ({ id, name, credentials })),
+        backendAgents: theirs.map(({ name }) => name),
+        canSignIn: shell.local,
+      };
+    },
+    agentChoices: async (backend) => agentChoices(await connect(backend)),
+    async agentModels(backend, id) {
+      const server = await connect(backend);
+      return withProgress(l10n.t('Finding models'), (work) => agents.models(id, server, work));
+    },
+    testAgent: async (backend, draft) => agents.profiles.test(draft, await connect(backend)),
+    saveAgent: (draft) => agents.profiles.save(draft),
+    makeDefaultAgent: (id) => agents.profiles.makeDefault(id),
+    async deleteAgent(id, name) {
+      const detail = l10n.t('Its settings and saved credentials are deleted. Its conversations stay.');
+      const sure = isBuiltIn(id)
+        ? confirmed(l10n.t('Reset “{0}”?', name), detail, l10n.t('Reset'))
+        : confirmed(l10n.t('Delete “{0}”?', name), detail);
+      if (await sure) await agents.profiles.delete(id);
+    },
+    signIn: async (id) => signIn(agents, backends, (await pickProfile(agents, id))!),
+    backendOptions: async (backend) => backendOptions(await connect(backend)),
+    saveBackendOptions: async (backend, values) => saveBackendOptions(await connect(backend), values),
+  };
+}

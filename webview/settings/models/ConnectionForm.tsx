@@ -1,0 +1,23 @@
+import * as l10n from '@vscode/l10n';
+import { useState } from 'react';
+import type { WithKeys } from '../../../extension/protocol/agent-settings';
+import type { Connection, ConnectionDraft } from '../../../extension/protocol/agents';
+import { TextField } from '../../ui/fields';
+import { EditorForm } from '../agents/EditorForm';
+import { host } from '../agents/host';
+import { AddressFields } from './AddressFields';
+
+export function ConnectionForm({ connection, close }: { connection?: WithKeys<Connection>; close: () => void }) {
+  const [draft, setDraft] = useState<ConnectionDraft>(connection ?? { name: '' });
+  const change = (fields: Partial<ConnectionDraft>) => setDraft({ ...draft, ...fields });
+  return (
+    <EditorForm
+      title={connection ? l10n.t('Edit {0}', connection.name) : l10n.t('New connection')}
+      save={() => host.saveConnection(draft).then(close)}
+      cancel={close}
+    >
+      <TextField label={l10n.t('Name')} value={draft.name} onChange={(name) => change({ name })} />
+      <AddressFields value={draft} stored={connection?.stored} change={change} />
+    </EditorForm>
+  );
+}
