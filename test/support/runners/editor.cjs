@@ -11,7 +11,7 @@ const { CodeServer, writeSettings } = require('../workbench/code-server');
 
 /** What the workbench says at every start. */
 const CHATTER =
-  /^(Resolv\w+ connection|Creating a socket|\[reconnection|\[Service Worker|.* additional builtin extensions)/;
+  /^(Resolv\w+ connection|Creating a socket|\[reconnection|\[Service Worker|Creation of workbench|.* additional builtin extensions)/;
 
 const extensionDevelopmentPath = runPath('ROOT');
 const extensionTestsPath = require.resolve('./extension-host.cjs');
