@@ -44,7 +44,7 @@ export const isOurs = ({ entrypoint }: AutomationRecord) => entrypoint === ENTRY
 
 /** `runner` is its command line, and `home` our folder on that machine. */
 export function pack(definition: Definition, runner: string[], home: string): Promise<Uint8Array> {
-  const command = runner.map(quote).join(' ');
+  const command = quote(...runner);
   // A runner that dies says nothing, and the service would show its run as alive until the time is up.
   const script = `export AGENT_CANVAS_HOME=${quote(home)}\n${command} run || ${command} crashed\n`;
   return createTarGzip([
