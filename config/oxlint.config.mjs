@@ -48,6 +48,11 @@ export default {
     'react/no-danger': 'error',
   },
   overrides: [
+    // These need the types that tests leave out.
+    {
+      files: ['**/test/**'],
+      rules: { 'typescript/require-array-sort-compare': 'off', 'typescript/restrict-template-expressions': 'off' },
+    },
     ...layers.flatMap(layerRules),
     forbid('**/webview/**', [host, toolkit, ...transports]),
     forbid('**/webview/ui/**', [host, ...transports]),

@@ -242,6 +242,7 @@ export class Conversation implements Disposable {
       const { messages, executionSeq } = step.state;
       await this.runs.prepare(step);
       await (await this.checkout())?.beginTurn(this.session.turnKey(messages + 1));
+      await this.session.outbox.update((contents) => (contents.begun = messages + 1));
       await step.server.client.conversations.startGoal(this.id, { objective, max_iterations: GOAL_ROUNDS });
       await step.feed.reach(() => step.state.executionSeq > executionSeq);
     });

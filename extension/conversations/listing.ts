@@ -12,7 +12,7 @@ export interface Listing {
   dropped: Span[];
   /** The `updatedAt` up to which its events are in the library. */
   indexedAt?: number;
-  /** The end of a run that has had its checkpoint, by its place in the log. */
+  /** The latest change of status that has had its checkpoint, by its place in the log. */
   checkpointedSeq?: number;
 }
 

@@ -20,6 +20,8 @@ const Contents = v.object({
   queue: v.array(Waiting),
   /** A run is owed, until one is logged after this event. */
   runAfter: v.optional(v.number()),
+  /** The ordinal of the latest message that had a checkpoint taken before it. */
+  begun: v.optional(v.number()),
   /** Rewinds that can be undone, the latest last. `chat` is absent where only files were restored. */
   rewinds: v.array(
     v.object({

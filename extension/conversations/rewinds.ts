@@ -32,8 +32,7 @@ export async function rewind(session: Session, runs: Runs, turn: number, scope: 
       undo.chat = { dropped, token: await step.driver.forget({ event: row.id, keptTurns: turn - 1, keptTranscript }) };
     }
     try {
-      await checkout?.endTurn();
-      await checkout?.rewind(session.turnKey(row.ordinal));
+      await checkout?.rewind(session.turnKey(row.ordinal), { remembers: !undo.chat });
     } catch (error) {
       if (undo.chat) await step.driver.remember(undo.chat.token);
       throw error;

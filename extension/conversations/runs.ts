@@ -182,8 +182,7 @@ export class Runs {
       message = contents.queue.find((entry) => entry.id === id && !entry.error);
       if (!message) return;
       message.ordinal = ordinal;
-      contents.runAfter = state.seq;
-      contents.rewinds = [];
+      Object.assign(contents, { runAfter: state.seq, begun: ordinal, rewinds: [] });
     });
     if (!message) return;
     const content = await toContent(message, note, server.shell, session.id);

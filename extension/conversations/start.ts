@@ -57,6 +57,13 @@ export async function create(
   connecting.catch(() => {});
   const checkout = shared ?? (await checkOut(starter, backend, { id, title, task, from: options.from }, work));
   try {
+    if (task.where === 'worktree' && checkout.place === 'folder') {
+      const message = l10n.t(
+        '{0} is not a git repository, so it has no worktrees. Work in the folder itself, or run "git init" there.',
+        checkout.folder,
+      );
+      throw new CanvasError('not-a-repository', message);
+    }
     const server = await connecting;
     const { directory, folder, place, branch, root } = checkout;
     const approvals = task.approvals ?? (place === 'container' ? 'never' : (starter.defaultApprovals?.() ?? 'risky'));

@@ -33,7 +33,7 @@ export class Upkeep implements Disposable {
     this.pumpedAt = moment;
     if (!state) return;
 
-    if (!isRunning(state) && state.executionSeq !== session.listing.checkpointedSeq) void this.checkpoint();
+    if (state.executionSeq !== session.listing.checkpointedSeq) void this.checkpoint();
     const overCap = state.execution === 'running' && cost >= spendingCap;
     if (overCap && !this.capping) {
       inBackground('Stopping at the cap', this.runs.stop(l10n.t('Held back, because the spending cap was reached.')));
@@ -41,16 +41,26 @@ export class Upkeep implements Disposable {
     this.capping = overCap;
   }
 
-  /** Takes the checkpoint that ends a turn, if it is due. */
-  readonly checkpoint = coalesce('The checkpoint after a turn', async () => {
+  /** Takes the checkpoint that the latest change of status calls for, if it is still due. */
+  readonly checkpoint = coalesce('A checkpoint', async () => {
     const { session } = this;
-    const state = session.feed?.live ? session.feed.transcript.state : undefined;
-    if (!state || isRunning(state) || state.executionSeq === session.listing.checkpointedSeq) return;
+    const { feed, outbox } = session;
+    if (!feed?.live || feed.transcript.state.executionSeq === session.listing.checkpointedSeq) return;
+    const state = { ...feed.transcript.state };
     session.listing = { ...session.listing, checkpointedSeq: state.executionSeq };
-    // The next message's own checkpoint ends this turn, and one taken later would end the wrong turn.
-    if (hasWork(await session.outbox.read())) return;
-    await (await this.checkout())?.endTurn();
-    await this.measure();
+    const [checkout, { begun = 0, runAfter = -Infinity }] = await Promise.all([this.checkout(), outbox.read()]);
+    if (!checkout) return;
+    if (isRunning(state)) {
+      if (state.messages <= begun) return;
+      // The message did not come from us: it is a goal's next round, or another client's.
+      await checkout.beginTurn(session.turnKey(state.messages));
+      await outbox.update((contents) => (contents.begun = Math.max(state.messages, contents.begun ?? 0)));
+    } else if (state.executionSeq > runAfter) {
+      await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
+      const { server } = session.backend;
+      if (server) await checkout.collectCommits(server.shell);
+      await this.measure();
+    }
   });
 
   /** The checkout, whose changes from now on reach the summary. */

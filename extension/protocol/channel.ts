@@ -17,7 +17,8 @@ export type Remote<Functions extends object> = BirpcReturn<Functions, object>;
 
 interface Packet {
   channel: string;
-  call: { e?: unknown };
+  /** `a` holds the arguments, and `e` the failure. */
+  call: { a?: unknown[]; e?: unknown };
 }
 
 /** One end of a channel. A call that fails on the other end rejects with an `Error` that is also a `Problem`. */
@@ -35,7 +36,10 @@ export function openChannel<Theirs extends object>(
     on: (receive) =>
       port.listen((message) => {
         const { channel, call } = message as Packet;
-        if (channel === name) receive(call.e ? { ...call, e: Object.assign(new Error(), call.e) } : call);
+        if (channel !== name) return;
+        // JSON turns an argument that was left out into null.
+        const a = call.a?.map((argument) => argument ?? undefined);
+        receive({ ...call, a, e: call.e && Object.assign(new Error(), call.e) });
       }),
   });
 }

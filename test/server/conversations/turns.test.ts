@@ -144,6 +144,7 @@ describe('Turns', () => {
       [{ prompt: 'Hi' }, /needs a folder/],
       [{ prompt: 'Hi', folder: `${folder}/missing` }, /missing/],
       [{ prompt: 'Hi', folder, where: 'cloud' }, /must be one of/],
+      [{ prompt: 'Hi', folder, where: 'worktree' }, /not a git repository/],
       [{ prompt: 'Hi', folder, agent: 'Nobody' }, /Nobody/],
       [{ prompt: 'Hi', folder, backend: 'Nowhere' }, /Nowhere/],
       [{ prompt: 'Hi', folder, spendingCap: -1 }, /above zero/],

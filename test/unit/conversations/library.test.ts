@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Database } from '../../../extension/conversations/library/database';
 import { Store } from '../../../extension/conversations/library/store';
 import { fold } from '../../../extension/conversations/rows/fold';

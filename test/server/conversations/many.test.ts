@@ -1,0 +1,128 @@
+import assert from 'node:assert/strict';
+import { declareWinner, runTest, startRace } from '../../../extension/conversations/race';
+import { AcpAgent } from '../../support/acp-agent';
+import { scriptedModelValues } from '../../support/agents';
+import { features } from '../../support/conversations';
+import { scriptedModel } from '../../support/model';
+import { runCommand } from '../../support/openhands-tools';
+import { createRepository } from '../../support/repository';
+import { Hold } from '../../support/script';
+import { until } from '../../support/until';
+import { startTask, textsOf } from './setup';
+
+describe('Many conversations', () => {
+  let window;
+  let other;
+  before(async () => ([window, other] = [await features(), await features()]));
+
+  it('queues work past the limit on runs, and sends none of it twice', async () => {
+    const hold = new Hold();
+    const started = await Promise.all(
+      Array.from({ length: 11 }, (_, index) => startTask(index % 2 ? window : other, () => [{ text: 'Done.', hold }])),
+    );
+    const queued = () => started.filter(({ conversation }) => conversation.summary.queued);
+    await until(
+      () => queued().length > 0 && started.every((one) => one.script.requests.length > 0 || queued().includes(one)),
+      'the slots to fill',
+    );
+    assert.ok(started.every(({ conversation }) => conversation.summary.status === 'working'));
+    hold.release();
+    for (const { conversation, script } of started) {
+      assert.equal(await conversation.settled(), 'idle');
+      assert.deepEqual([script.requests.length, (await textsOf(conversation, 'user')).length], [1, 1]);
+    }
+    for (const { conversations } of [window, other]) {
+      await until(
+        () => started.every(({ conversation }) => conversations.summary(conversation.id)?.status === 'idle'),
+        'both to agree',
+      );
+    }
+  });
+
+  it('shows a title, marks and a deletion in the other window', async () => {
+    const { conversation } = await startTask(window, () => [{ text: 'Marsupials.' }], { where: 'worktree' });
+    await conversation.settled();
+    await conversation.rename(' New\ntitle ');
+    await Promise.all([conversation.mark({ pinned: true }), conversation.mark({ labels: ['ação'], archived: true })]);
+    const seen = () => other.conversations.summary(conversation.id);
+    await until(() => seen()?.archived && seen().pinned, 'the marks');
+    assert.deepEqual([seen().title, seen().labels], ['New title', ['ação']]);
+
+    await window.conversations.delete(conversation.id);
+    await until(() => !seen(), 'the deletion');
+    assert.deepEqual(await other.library.store.search('marsupials', 1), []);
+  });
+
+  it('stops at the spending cap, until it is raised', async () => {
+    const { apiKey, options, ...model } = await scriptedModelValues();
+    const priced = { ...options, input_cost_per_token: 0.001, output_cost_per_token: 0 };
+    await window.agents.savedModels.save({
+      ...model,
+      name: 'Priced',
+      default: false,
+      options: priced,
+      keys: { api_key: apiKey },
+    });
+    const steps = () => [runCommand('echo 1'), runCommand('sleep 600'), { text: 'Done.' }];
+    const { conversation } = await startTask(window, steps, { model: 'Priced', approvals: 'never', spendingCap: 1.5 });
+    assert.equal(await conversation.settled(), 'idle');
+    assert.equal(conversation.summary.cost, 2);
+    await assert.rejects(conversation.send({ text: 'More' }), { code: 'over-budget' });
+    await conversation.mark({ spendingCap: undefined });
+    await conversation.send({ text: 'More' });
+    assert.equal(await conversation.settled(), 'idle');
+    assert.deepEqual(Object.values(conversation.summary.costByDay), [3]);
+  });
+
+  it('names the files in which two worktrees would conflict', async () => {
+    const { root: folder } = createRepository({ 'a.txt': 'one\n' });
+    const agent = new AcpAgent();
+    const write = (path, text) =>
+      window.conversations.start({
+        folder,
+        where: 'worktree',
+        agent: { command: agent.command },
+        prompt: agent.prompt('Edit', { write: path, text }),
+      });
+    const [left, right, apart] = await Promise.all([
+      write('a.txt', 'left\n'),
+      write('a.txt', 'right\n'),
+      write('b.txt', 'new\n'),
+    ]);
+    await Promise.all([left, right, apart].map((conversation) => conversation.settled()));
+    const [overlap] = await until(() => window.conversations.overlaps.of(left.id), 'the warning');
+    assert.deepEqual([overlap.conversation, overlap.paths], [right.id, ['a.txt']]);
+    assert.equal(window.conversations.overlaps.of(apart.id), undefined);
+  });
+
+  it('races two agents, tests each, lands the winner and archives the other', async () => {
+    const repository = createRepository({ 'a.txt': 'one\n' });
+    const agent = new AcpAgent();
+    const script = (await scriptedModel()).script(runCommand('echo right > a.txt'), { text: 'Done.' });
+    const task = {
+      folder: repository.root,
+      approvals: 'never',
+      prompt: agent.prompt(script.prompt(), { write: 'a.txt', text: 'wrong\n' }),
+    };
+    const { race, failures } = await startRace(window.conversations, task, [
+      { agent: 'OpenHands' },
+      { agent: { command: agent.command } },
+    ]);
+    assert.deepEqual(failures, []);
+    const rivals = window.conversations.summaries().filter((summary) => summary.race === race);
+    const [loser, winner] = ['acp', 'openhands'].map((kind) =>
+      window.conversations.get(rivals.find(({ agentKind }) => agentKind === kind).id),
+    );
+    await Promise.all([loser.settled(), winner.settled()]);
+    assert.deepEqual(
+      [(await runTest(loser, 'grep right a.txt')).passed, (await runTest(winner, 'grep right a.txt')).passed],
+      [false, true],
+    );
+
+    assert.deepEqual(await declareWinner(window.conversations, winner), []);
+    assert.deepEqual(
+      [repository.read('a.txt'), loser.summary.archived, winner.summary.archived],
+      ['right\n', true, false],
+    );
+  });
+});
