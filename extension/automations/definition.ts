@@ -3,6 +3,7 @@ import { createTarGzip, parseTarGzip } from 'nanotar';
 import * as v from 'valibot';
 import type { PreparedAgent } from '../agents/agents';
 import { format as agentsFormat } from '../agents/store/definitions';
+import type { Server } from '../backends/backend';
 import { quote } from '../backends/remote/quote';
 import { CanvasError } from '../common/errors';
 import type { Task } from '../protocol/conversation';
@@ -41,6 +42,12 @@ const Settings = v.object({
 });
 
 export const isOurs = ({ entrypoint }: AutomationRecord) => entrypoint === ENTRYPOINT;
+
+/** Brings the runner on that machine up to date, with the gate that it cannot fetch, and gives its command line. */
+export async function placeRunner(server: Server): Promise<string[]> {
+  await server.companion('gate');
+  return server.companion('runner');
+}
 
 /** `runner` is its command line, and `home` our folder on that machine. */
 export function pack(definition: Definition, runner: string[], home: string): Promise<Uint8Array> {

@@ -11,7 +11,7 @@ import type { Shell } from '../common/shell';
 import { StoredFile } from '../common/stored';
 import type { Conversations } from '../conversations/conversations';
 import type { Automation, Run } from '../protocol/automations';
-import { isOurs } from './definition';
+import { isOurs, placeRunner } from './definition';
 import { latestRuns, toRun } from './runs/history';
 import { closeOrphan, hasLostRunner } from './runs/orphans';
 import { ServiceApi } from './service/api';
@@ -97,6 +97,7 @@ export class Overview extends Lifetime {
 
   private async read(backend: Backend, api: ServiceApi): Promise<Automation[]> {
     const records = await api.list();
+    if (backend.server && records.some(isOurs)) await placeRunner(backend.server);
     const runs = await pLimit(READS_AT_ONCE).map(records, (record) => this.recentRuns(backend, api, record));
     const presented = this.present(runs.flat());
     return records.map((record, index) => ({

@@ -7,7 +7,7 @@ import { inBackground } from '../common/log';
 import type { Vault } from '../common/vault';
 import type { Work } from '../common/work';
 import type { AutomationDraft } from '../protocol/automations';
-import { ENTRYPOINT, isOurs, pack, unpack, type Definition } from './definition';
+import { ENTRYPOINT, isOurs, pack, placeRunner, unpack, type Definition } from './definition';
 import { DEFAULT_MINUTES } from './draft';
 import { checkFilter } from './preflight';
 import type { ServiceApi } from './service/api';
@@ -145,7 +145,7 @@ export class Site {
 
   private async upload(definition: Definition, fields: object, existing?: AutomationRecord): Promise<AutomationRecord> {
     const server = await this.backend.connect();
-    const code = await pack(definition, await server.companion('runner'), server.shell.home);
+    const code = await pack(definition, await placeRunner(server), server.shell.home);
     const saved = await this.api.save(
       { ...fields, entrypoint: ENTRYPOINT, timeout: definition.lifetime },
       code,
