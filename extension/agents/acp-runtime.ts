@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
 import type { Work } from '../common/work';
+import { GateFolder } from './acp/gate-folder';
 import { installPreset } from './acp/install';
 import { findPreset, type Preset } from './acp/presets';
 import { accessOf, givenVariables } from './credentials/access';
@@ -40,7 +41,9 @@ export class AcpRuntime implements Runtime {
   }
 
   async refresh(target: Target, conversation: Held): Promise<boolean> {
-    await replaceSecrets(target, conversation, (await this.variables(target)).secrets);
+    const { secrets } = await this.variables(target);
+    await replaceSecrets(target, conversation, secrets);
+    await new GateFolder(target.server.shell, conversation.id).renewSecrets(secrets);
     return true;
   }
 

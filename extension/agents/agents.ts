@@ -8,6 +8,7 @@ import type { Profile } from '../protocol/agents';
 import type { AgentChoice } from '../protocol/conversation';
 import { AcpRuntime } from './acp-runtime';
 import { definitionsFor } from './ahead';
+import { Given } from './given';
 import { Models, type EditorModels } from './models/models';
 import { modelOf, OpenHandsRuntime } from './openhands-runtime';
 import { isBackendProfile, withDetails } from './profiles/backend-profiles';
@@ -49,8 +50,7 @@ export class Agents {
   readonly savedModels: Models;
   readonly secrets: Secrets;
   private readonly runtimes: Record<Profile['kind'], Runtime>;
-  /** The revision of the definitions that each conversation was last given. */
-  private readonly given = new Map<string, string>();
+  private readonly given = new Given();
 
   constructor({ shell, backends, vault, editorModels, prepared }: Uses) {
     this.registry = new Registry(shell, vault, prepared?.definitions);
@@ -94,7 +94,7 @@ export class Agents {
     const launch = await this.runtimes[target.profile.kind].launch(target, options, work);
     const { models, revision } = target.definitions;
     const lasts = launch.kind === 'acp' || models.every(({ source }) => source !== 'editor');
-    if (options.conversation && lasts) this.given.set(options.conversation, revision);
+    if (options.conversation && lasts) this.given.atLaunch(options.conversation, revision);
     return launch;
   }
 
@@ -105,10 +105,10 @@ export class Agents {
   async refresh(agent: string, server: Server, { id, checkout }: { id: string; checkout?: string }): Promise<void> {
     const definitions = await this.registry.read();
     const profile = findProfile(definitions, agent);
-    if (!profile || !checkout || this.given.get(id) === definitions.revision) return;
+    if (!profile || !checkout || this.given.isCurrent(id, definitions.revision, server)) return;
     const held = await server.client.get<Held>(`/api/conversations/${id}`);
     const lasts = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, held);
-    if (lasts) this.given.set(id, definitions.revision);
+    if (lasts) this.given.later(id, definitions.revision, server);
   }
 
   async models(agent: string, server: Server, work?: Work): Promise<{ id: string; label: string }[]> {
@@ -119,7 +119,7 @@ export class Agents {
   async switchModel(agent: string, server: Server, conversation: string, model: string): Promise<void> {
     const target = await this.target(agent, server);
     await this.runtimes[target.profile.kind].switchModel(target, conversation, model);
-    this.given.delete(conversation);
+    this.given.forget(conversation);
   }
 
   /** Downloads the agent, proves that it can start, and puts its keys in the server's encrypted store. */

@@ -8,8 +8,8 @@ import { COPY_PREFIX, serverSecret, type Keys } from '../store/keys';
 import type { Registry } from '../store/registry';
 import { checkSize, invalid } from '../typed';
 
-/** The server's own rule. */
-export const isSecretName = (name: string) => /^[a-z]\w{0,63}$/i.test(name);
+/** The server's own rule, less the two names that cannot be keys of a stored record. */
+export const isSecretName = (name: string) => /^[a-z]\w{0,63}$/i.test(name) && !/^(constructor|prototype)$/.test(name);
 
 /** Without a value, a secret keeps the one that it has. */
 export type SecretDraft = Secret & { value?: string };

@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { Agents } from '../../../extension/agents/agents';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { scriptedModel } from '../../support/model';
-import { scratchFolder } from '../../support/scratch';
+import { scratchFolder, scratchHome } from '../../support/scratch';
 import { sharedBackends, sharedServer } from '../../support/server';
 import { until } from '../../support/until';
 import { MemoryVault } from '../../support/vault';
 
 /** A user who has set nothing up, beside the shared server. */
 export async function newUser() {
-  const uses = { shell: new LocalShell(scratchFolder()), backends: await sharedBackends(), vault: new MemoryVault() };
+  const uses = { shell: new LocalShell(scratchHome()), backends: await sharedBackends(), vault: new MemoryVault() };
   return { ...uses, agents: new Agents(uses), server: await sharedServer() };
 }
 
@@ -73,4 +73,15 @@ export async function removeProfilesOf(agents: Agents) {
   for (const { name } of (await client.profiles.listProfiles()).profiles.filter(isTheirs)) {
     await client.profiles.deleteProfile(name);
   }
+}
+
+/** While `action` runs, a request outside any script gets a 401 that repeats its key, unless it has this one. */
+export async function refusingAllBut(key: string, action: () => Promise<unknown>) {
+  const { unmarked } = await scriptedModel();
+  const usual = unmarked.aside;
+  unmarked.aside = ({ headers, url }) => {
+    const sent = String(headers.authorization ?? headers['x-api-key'] ?? headers['x-goog-api-key'] ?? url);
+    return sent.endsWith(key) ? { text: 'Yes.' } : { error: { status: 401, message: `Incorrect API key: ${sent}` } };
+  };
+  await action().finally(() => (unmarked.aside = usual));
 }

@@ -8,7 +8,7 @@ import { runCommand } from '../../support/openhands-tools';
 import { scratchFolder } from '../../support/scratch';
 import { until } from '../../support/until';
 import { MemoryVault } from '../../support/vault';
-import { converse, counting, modelDraft, newUser, removeProfilesOf } from './fixture';
+import { converse, counting, modelDraft, newUser, refusingAllBut, removeProfilesOf } from './fixture';
 
 const done = { text: 'Done.' };
 
@@ -34,7 +34,7 @@ describe('The OpenHands agent on a server', () => {
       baseUrl: first.baseUrl,
       keys: { api_key: 'dummy-gateway-key' },
     });
-    await agents.savedModels.save({ name: 'Second', model: 'second', connection: shared.id, options: { top_p: 0.5 } });
+    await agents.savedModels.save({ name: 'Second', model: 'second', connection: shared.id, options: { seed: 7 } });
     await agents.secrets.save({ name: 'GIVEN', value: 'twelve-chars' }, { name: 'KEPT', value: 'dummy-kept' });
     await agents.profiles.save({
       id: 'codex',
@@ -57,7 +57,7 @@ describe('The OpenHands agent on a server', () => {
     const { last } = await chat.say(runCommand('echo "lengths ${#GIVEN} ${#KEPT} ${#OPENAI_API_KEY}"'), done);
 
     assert.equal(last.headers.authorization, 'Bearer dummy-gateway-key');
-    assert.deepEqual([last.model, last.stream, last.body.top_p], ['second', true, 0.5]);
+    assert.deepEqual([last.model, last.stream, last.body.seed], ['second', true, 7]);
     assert.match(last.messages[0].text, /You review code\.[^]*Answer in verse\./);
     assert.ok(last.tools.includes('task') && !last.tools.includes('file_editor'), last.tools.join());
     assert.match(last.messages.at(-1).text, /lengths 12 0 0/);
@@ -121,13 +121,7 @@ describe('The OpenHands agent on a server', () => {
   });
 
   it('tests a draft with the stored key, names a refused one without showing it, and saves nothing', async () => {
-    const model = await scriptedModel();
-    const usual = model.unmarked.aside;
-    model.unmarked.aside = ({ headers: { authorization } }) =>
-      authorization === 'Bearer dummy-first-key'
-        ? done
-        : { error: { status: 401, message: `Bad key ${String(authorization)}` } };
-    try {
+    await refusingAllBut('dummy-first-key', async () => {
       await assert.rejects(
         agents.savedModels.test({ ...first, keys: { api_key: 'dummy-wrong-key' } }, server),
         (error) => {
@@ -136,9 +130,7 @@ describe('The OpenHands agent on a server', () => {
         },
       );
       await agents.savedModels.test({ ...first, keys: { api_key: '' } }, server);
-    } finally {
-      model.unmarked.aside = usual;
-    }
+    });
   });
 
   it('lets a second browser use the keys that the managed server holds, and erases none', async () => {

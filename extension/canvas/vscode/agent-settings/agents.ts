@@ -6,11 +6,12 @@ import { agentChoices, backendOptions, saveBackendOptions } from '../../../agent
 import { keyFields, type Definitions } from '../../../agents/store/definitions';
 import { pickProfile } from '../../../agents/vscode/pick';
 import { signIn } from '../../../agents/vscode/sign-in';
+import { confirm } from '../../../backends/vscode/prompts';
 import { withProgress } from '../../../common/vscode/commands';
 import type { AgentsHost } from '../../../protocol/agent-settings';
 import type { Profile } from '../../../protocol/agents';
 import type { Services } from '../../services';
-import { confirmed, type Connect } from './dialogs';
+import type { Connect } from './connect';
 
 export function agentsHost({ agents, backends }: Services, connect: Connect): AgentsHost {
   /** One that only another browser has is left out, and so stays as it is when the form is saved. */
@@ -57,10 +58,9 @@ export function agentsHost({ agents, backends }: Services, connect: Connect): Ag
     makeDefaultAgent: (id) => agents.profiles.makeDefault(id),
     async deleteAgent(id, name) {
       const detail = l10n.t('Its settings and saved credentials are deleted. Its conversations stay.');
-      const sure = isBuiltIn(id)
-        ? confirmed(l10n.t('Reset “{0}”?', name), detail, l10n.t('Reset'))
-        : confirmed(l10n.t('Delete “{0}”?', name), detail);
-      if (await sure) await agents.profiles.delete(id);
+      if (isBuiltIn(id)) await confirm(l10n.t('Reset “{0}”?', name), detail, l10n.t('Reset'));
+      else await confirm(l10n.t('Delete “{0}”?', name), detail, l10n.t('Delete'));
+      await agents.profiles.delete(id);
     },
     signIn: async (id) => signIn(agents, backends, (await pickProfile(agents, id))!),
     backendOptions: async (backend) => backendOptions(await connect(backend)),

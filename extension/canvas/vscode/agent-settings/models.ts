@@ -5,11 +5,12 @@ import { findLocalModels } from '../../../agents/models/local';
 import { modelFields } from '../../../agents/schema';
 import { keyFields } from '../../../agents/store/definitions';
 import { listEditorModels } from '../../../agents/vscode/editor-models';
+import { confirm } from '../../../backends/vscode/prompts';
 import { withProgress } from '../../../common/vscode/commands';
 import { setting } from '../../../common/vscode/settings';
 import type { ModelsHost } from '../../../protocol/agent-settings';
 import type { Services } from '../../services';
-import { confirmed, type Connect } from './dialogs';
+import type { Connect } from './connect';
 
 export function modelsHost({ agents }: Services, connect: Connect): ModelsHost {
   const { savedModels } = agents;
@@ -48,8 +49,8 @@ export function modelsHost({ agents }: Services, connect: Connect): ModelsHost {
     saveConnection: (draft) => savedModels.saveConnection(draft),
     makeDefaultModel: (id) => savedModels.makeDefault(id),
     async deleteModel(id, name) {
-      if (await confirmed(l10n.t('Delete “{0}”?', name), l10n.t('Its key is deleted too.')))
-        await savedModels.delete(id);
+      await confirm(l10n.t('Delete “{0}”?', name), l10n.t('Its key is deleted too.'), l10n.t('Delete'));
+      await savedModels.delete(id);
     },
   };
 }

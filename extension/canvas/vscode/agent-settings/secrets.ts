@@ -2,9 +2,10 @@ import * as l10n from '@vscode/l10n';
 import { allProfiles } from '../../../agents/profiles/profiles';
 import { backendSecrets } from '../../../agents/secrets/secrets';
 import { importSecrets } from '../../../agents/vscode/import-secrets';
+import { confirm } from '../../../backends/vscode/prompts';
 import type { SecretsHost } from '../../../protocol/agent-settings';
 import type { Services } from '../../services';
-import { confirmed, type Connect } from './dialogs';
+import type { Connect } from './connect';
 
 export function secretsHost({ agents, backends }: Services, connect: Connect): SecretsHost {
   const cannotBeUndone = () => l10n.t('Its value cannot be recovered.');
@@ -18,7 +19,8 @@ export function secretsHost({ agents, backends }: Services, connect: Connect): S
     },
     saveSecret: (secret) => agents.secrets.save(secret),
     async deleteSecret(name) {
-      if (await confirmed(l10n.t('Delete “{0}”?', name), cannotBeUndone())) await agents.secrets.delete(name);
+      await confirm(l10n.t('Delete “{0}”?', name), cannotBeUndone(), l10n.t('Delete'));
+      await agents.secrets.delete(name);
     },
     importSecrets: () => importSecrets(agents),
     async backendSecrets(id) {
@@ -29,12 +31,13 @@ export function secretsHost({ agents, backends }: Services, connect: Connect): S
       const server = await connect(id);
       const exists = (await backendSecrets(server)).some((secret) => secret.name === name);
       const question = l10n.t('Replace “{0}” on {1}?', name, backends.get(id).name);
-      if (exists && !(await confirmed(question, cannotBeUndone(), l10n.t('Replace')))) return;
+      if (exists) await confirm(question, cannotBeUndone(), l10n.t('Replace'));
       await agents.secrets.copyTo(server, name);
     },
     async deleteBackendSecret(id, name) {
       const question = l10n.t('Delete “{0}” on {1}?', name, backends.get(id).name);
-      if (await confirmed(question, cannotBeUndone())) await (await connect(id)).client.settings.deleteSecret(name);
+      await confirm(question, cannotBeUndone(), l10n.t('Delete'));
+      await (await connect(id)).client.settings.deleteSecret(name);
     },
   };
 }

@@ -2,7 +2,7 @@ import { agentSettingsChannel } from '../../../protocol/agent-settings';
 import type { Services } from '../../services';
 import type { Page } from '../page';
 import { agentsHost } from './agents';
-import { connector, type Connect } from './dialogs';
+import { connector, type Connect } from './connect';
 import { modelsHost } from './models';
 import { secretsHost } from './secrets';
 

@@ -15,13 +15,14 @@ export function activateOnboarding(context: vscode.ExtensionContext, services: S
 
   /** With a conversation, it ends by resuming that one in place of saying hello. */
   async function setUp(agent?: unknown, conversation?: unknown): Promise<void> {
-    if (open && typeof agent !== 'string') return open.reveal();
+    if (open && typeof agent !== 'string' && !conversation) return open.reveal();
     await Promise.all([backends.loaded, conversations.loaded]);
     const failed = typeof conversation === 'string' ? conversations.get(conversation) : undefined;
     // A container ends with its conversation, so keys for one are tried on this machine.
     const backend = failed && failed.backend.kind !== 'container' ? failed.backend : backends.managed;
+    const name = failed?.summary.agent ?? agent;
     const start: OnboardingStart = {
-      agent: typeof agent === 'string' ? findProfile(await agents.registry.read(), agent)?.id : undefined,
+      agent: typeof name === 'string' ? findProfile(await agents.registry.read(), name)?.id : undefined,
       backend: { id: backend.id, name: backend.name },
       failed: failed && { title: failed.summary.title, model: failed.summary.model },
       folder: vscode.workspace.workspaceFolders?.[0]?.name,

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import * as vscode from 'vscode';
+
 import type { Server } from '../../../backends/backend';
 import type { Backends } from '../../../backends/backends';
 import { withProgress } from '../../../common/vscode/commands';
@@ -21,8 +21,4 @@ export function connector(backends: Backends): Connect {
     }
     return connecting.get(id)!;
   };
-}
-
-export async function confirmed(question: string, detail: string, action = l10n.t('Delete')): Promise<boolean> {
-  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action;
 }
