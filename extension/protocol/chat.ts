@@ -73,7 +73,7 @@ export interface Home {
   approvals: ApprovalMode;
   /** Conversations at work in the user's own folders. */
   busy: Pick<Summary, 'backend' | 'folder' | 'title'>[];
-  recent: Pick<Summary, 'id' | 'title' | 'status' | 'updatedAt'>[];
+  recent: Summary[];
 }
 
 /** What a composer is about: a conversation, or the choices for a new one. */

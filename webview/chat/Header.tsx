@@ -1,11 +1,24 @@
 import * as l10n from '@vscode/l10n';
+import type { MouseEvent } from 'react';
 import type { ChatDetail } from '../../extension/protocol/chat';
-import { Icon } from '../ui/controls';
+import { Icon, IconButton } from '../ui/controls';
 import { host, useChat } from './state/chat';
 
 export function Header() {
   const detail = useChat((state) => state.known.detail);
-  return <header className="chat-header">{detail && <Whereabouts {...detail} />}</header>;
+  return (
+    <header className="chat-header" data-vscode-context='{"preventDefaultContextMenuItems":true}'>
+      {detail && <Whereabouts {...detail} />}
+    </header>
+  );
+}
+
+/** The editor shows its own menu for the conversation wherever a page has a right click. */
+function openMenu({ currentTarget }: MouseEvent): void {
+  const { left, bottom } = currentTarget.getBoundingClientRect();
+  currentTarget.dispatchEvent(
+    new PointerEvent('contextmenu', { bubbles: true, cancelable: true, clientX: left, clientY: bottom }),
+  );
 }
 
 function Whereabouts({ summary, backend }: ChatDetail) {
@@ -21,6 +34,7 @@ function Whereabouts({ summary, backend }: ChatDetail) {
       <h1 className="truncate" title={summary.title}>
         {summary.title}
       </h1>
+      <IconButton icon="ellipsis" label={l10n.t('More actions')} onClick={openMenu} />
       <div className="whereabouts">
         <span title={boundary}>
           <Icon name={contained ? 'package' : backend.isHere ? 'vm' : 'remote'} />

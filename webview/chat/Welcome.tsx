@@ -1,10 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import { useState } from 'react';
 import type { Home } from '../../extension/protocol/chat';
+import { stageOf, stateOf } from '../../extension/protocol/stages';
 import { Button, Icon } from '../ui/controls';
 import { frame } from '../ui/host';
 import { attempt, chat, host, useChat } from './state/chat';
-import { statusWords } from './words';
 
 export const setUp = () => void frame.runFix({ label: '', command: 'agentCanvas.setUp' });
 
@@ -77,17 +77,21 @@ function ago(elapsed: number): string {
 
 function Recent({ recent }: Pick<Home, 'recent'>) {
   const [now] = useState(Date.now);
-  const words = statusWords();
   return (
     <nav className="recent" aria-label={l10n.t('Recent conversations')}>
       <h2>{l10n.t('Recent')}</h2>
-      {recent.map(({ id, title, status, updatedAt }) => (
-        <button key={id} className={status} onClick={() => void attempt(host.open(id))}>
-          <Icon name={words[status].icon} spin={status === 'working'} />
-          <span className="truncate">{title}</span>
-          <small>{status === 'idle' ? ago(now - updatedAt) : words[status].label}</small>
-        </button>
-      ))}
+      {recent.map((summary) => {
+        const { name, icon, color } = stateOf(summary);
+        return (
+          <button key={summary.id} onClick={() => void attempt(host.open(summary.id))}>
+            <span style={{ display: 'flex', color: color && `var(--vscode-${color.replace('.', '-')})` }}>
+              <Icon name={icon} spin={icon === 'loading'} />
+            </span>
+            <span className="truncate">{summary.title}</span>
+            <small>{stageOf(summary) === 'done' ? ago(now - summary.updatedAt) : name}</small>
+          </button>
+        );
+      })}
     </nav>
   );
 }

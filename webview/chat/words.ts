@@ -1,18 +1,11 @@
 import * as l10n from '@vscode/l10n';
-import type { ApprovalMode, Place, Status } from '../../extension/protocol/conversation';
+import type { ApprovalMode, Place } from '../../extension/protocol/conversation';
 
 export interface Wording {
   icon: string;
   label: string;
   detail?: string;
 }
-
-export const statusWords = (): Record<Status, Wording> => ({
-  working: { icon: 'loading', label: l10n.t('Working') },
-  waiting: { icon: 'bell-dot', label: l10n.t('Needs you') },
-  idle: { icon: 'comment', label: l10n.t('Done') },
-  failed: { icon: 'error', label: l10n.t('Failed') },
-});
 
 export const placeWords = (): Record<Place, Wording> => ({
   folder: { icon: 'folder', label: l10n.t('In place'), detail: l10n.t('Edits the files that you have open') },
@@ -29,8 +22,6 @@ export const approvalWords = (): Record<ApprovalMode, Wording> => ({
   risky: { icon: 'shield', label: l10n.t('Ask if risky'), detail: l10n.t('Edits go through, and can be rewound') },
   never: { icon: 'unlock', label: l10n.t('Never ask'), detail: l10n.t('The agent runs anything, unasked') },
 });
-
-export const baseName = (path: string) => path.split(/[/\\]/).findLast(Boolean) ?? path;
 
 export const formatNumber = (value: number, options: Intl.NumberFormatOptions) =>
   value.toLocaleString(document.documentElement.lang, options);

@@ -19,7 +19,6 @@ export async function homeOf({ agents, backends, conversations }: Services, pref
     recent: summaries
       .filter(({ archived }) => !archived)
       .sort((a, b) => b.updatedAt - a.updatedAt)
-      .slice(0, RECENT)
-      .map(({ id, title, status, updatedAt }) => ({ id, title, status, updatedAt })),
+      .slice(0, RECENT),
   };
 }

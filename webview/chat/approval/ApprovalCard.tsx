@@ -1,8 +1,9 @@
 import './approval.css';
 import * as l10n from '@vscode/l10n';
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import type { ShownAction, ShownRequest } from '../../../extension/protocol/chat';
 import type { Answer } from '../../../extension/protocol/conversation';
+import { useArmed } from '../../ui/armed';
 import { Button, Icon, LinkButton } from '../../ui/controls';
 import { ProblemNotice } from '../../ui/feedback';
 import { useAction } from '../../ui/requests';
@@ -12,22 +13,15 @@ import { isEnter } from '../composer/keys';
 import { chat, host, useChat, useConversation } from '../state/chat';
 import { QuestionField, type Replies } from './QuestionField';
 
-/** Longer than a double click, or than it takes to stop a click that was meant for what stood here before. */
-const ARMING_MS = 700;
-
 /** Mount one for each request. It never takes the focus, so no key that was meant for the composer reaches it. */
 export function ApprovalCard({ request }: { request: ShownRequest }) {
   const conversation = useConversation();
   const agent = useChat((state) => state.known.detail!.summary.agent);
   const { actions, questions = [], allowKind } = request;
-  const [armed, setArmed] = useState(false);
+  const armed = useArmed(request.id);
   const [reason, setReason] = useState('');
   const [replies, setReplies] = useState<Replies>({});
   const { busy, problem, run } = useAction();
-  useEffect(() => {
-    const timer = setTimeout(() => setArmed(true), ARMING_MS);
-    return () => clearTimeout(timer);
-  }, []);
 
   const disabled = !armed || busy;
   const answer = (given: Answer) => {

@@ -81,10 +81,10 @@ export function ConversationComposer() {
 
   const placeholder =
     status === 'waiting'
-      ? l10n.t('Say what to do instead. This denies the request')
+      ? l10n.t('Deny, and say what to do instead')
       : status === 'working'
-        ? l10n.t('Queue a message for when this turn ends')
-        : l10n.t('Reply. @ adds context, / a command');
+        ? l10n.t('Queue a message for the next turn')
+        : l10n.t('Reply. Type @ for context, / for commands');
   return (
     <Composer
       unsent={unsent}

@@ -1,9 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import type { Choices, Home } from '../../../extension/protocol/chat';
+import { folderName } from '../../../extension/protocol/stages';
 import { Icon } from '../../ui/controls';
 import { attempt, host } from '../state/chat';
 import { setUp } from '../Welcome';
-import { baseName, placeWords } from '../words';
+import { placeWords } from '../words';
 import { Chip } from './Chip';
 import { ApprovalsChip, ModelChip, WordedChip } from './chips';
 import type { Settled } from './choices';
@@ -72,7 +73,7 @@ export function PlaceChips({ home, task, choose }: Props) {
   const chooseFolder = (folder: string | undefined) => folder && choose({ folder, base: undefined });
   const folders = () => [
     ...(isHere ? home.folders : []).map((folder) => ({
-      label: baseName(folder),
+      label: folderName(folder),
       detail: folder,
       checked: folder === task.folder,
       pick: () => chooseFolder(folder),
@@ -121,7 +122,7 @@ export function PlaceChips({ home, task, choose }: Props) {
       <Chip
         name={l10n.t('Folder')}
         icon="root-folder"
-        label={task.folder ? baseName(task.folder) : l10n.t('Choose a folder')}
+        label={task.folder ? folderName(task.folder) : l10n.t('Choose a folder')}
         options={folders}
       />
     </>

@@ -83,7 +83,7 @@ export function TaskComposer() {
       unsent={unsent}
       scope={task ?? choices}
       commands={commands}
-      placeholder={l10n.t('Describe a task. @ adds context, / a command')}
+      placeholder={l10n.t('Describe a task. Type @ for context, / for commands')}
       locked={starting !== undefined}
       send={start}
       above={above}

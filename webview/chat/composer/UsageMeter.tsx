@@ -1,13 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import { useState } from 'react';
 import type { Usage } from '../../../extension/protocol/conversation';
+import { dollars } from '../../../extension/protocol/stages';
 import { LinkButton } from '../../ui/controls';
 import { formatNumber } from '../words';
 
 const NEARLY_FULL = 0.8;
 
-const dollars = (amount: number) =>
-  formatNumber(amount, { style: 'currency', currency: 'USD', maximumFractionDigits: amount < 0.01 ? 4 : 2 });
 const tokens = (count: number) => formatNumber(count, { notation: 'compact' });
 
 export function UsageMeter({ usage, cap, compact }: { usage: Usage; cap?: number; compact?: () => void }) {

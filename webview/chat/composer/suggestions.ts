@@ -1,9 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { mentionOf, type ContextKind, type Scope } from '../../../extension/protocol/chat';
+import { folderName } from '../../../extension/protocol/stages';
 import { useLoad } from '../../ui/requests';
 import { host } from '../state/chat';
-import { baseName } from '../words';
+
 import { matching, type Option } from './Options';
 import type { SlashCommand } from './slash';
 
@@ -67,8 +68,8 @@ export function useSuggestions(trigger: Trigger | undefined, { scope, commands, 
   });
   const pathOption = (path: string): Option => ({
     icon: path.endsWith('/') ? 'folder' : 'file',
-    label: baseName(path),
-    detail: path.slice(0, path.lastIndexOf(baseName(path))),
+    label: folderName(path),
+    detail: path.slice(0, path.lastIndexOf(folderName(path))),
     pick: () => complete(mentionOf(path)),
   });
 

@@ -4,6 +4,7 @@ import type { AgentRow, GoalRow, NoticeRow, Row, TasksRow } from '../../../exten
 import { Icon, LinkButton } from '../../ui/controls';
 import { frame } from '../../ui/host';
 import { CopyButton } from '../../ui/text/CopyButton';
+import { useConversation } from '../state/chat';
 import { formatNumber } from '../words';
 import { Fold } from './Fold';
 import { Reply, Thought } from './Reply';
@@ -91,11 +92,22 @@ function Goal({ objective, state, round, rounds, score, missing }: GoalRow) {
 
 /** It has no alert role, which would be read out again whenever the row scrolls into view. */
 function NoticeLine({ id, level, text, detail, fix }: NoticeRow) {
+  // Given the conversation, set-up opens on its agent and resumes it.
+  const conversation = useConversation();
   return (
     <div className={`notice ${level}`}>
       <Icon name={level} />
       <div>
-        {text} {fix && <LinkButton onClick={() => void frame.runFix(fix)}>{fix.label}</LinkButton>}
+        {text}{' '}
+        {fix && (
+          <LinkButton
+            onClick={() =>
+              void frame.runFix(fix.command === 'agentCanvas.setUp' ? { ...fix, args: [null, conversation] } : fix)
+            }
+          >
+            {fix.label}
+          </LinkButton>
+        )}
         {detail && (
           <Fold id={id} icon="output" label={l10n.t('Details')}>
             <pre className="output" tabIndex={0}>

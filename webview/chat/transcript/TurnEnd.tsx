@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { DiffStat } from '../../../extension/protocol/conversation';
-import { LinkButton } from '../../ui/controls';
+import { IconButton, LinkButton } from '../../ui/controls';
 import { useLoad } from '../../ui/requests';
 import { LineCounts } from '../../ui/text/Diff';
 import { host, useConversation } from '../state/chat';
@@ -16,23 +16,23 @@ export function Stat(stat: DiffStat) {
 export function TurnEnd({ turn }: { turn: number }) {
   const conversation = useConversation();
   const { value: stat } = useLoad(() => host.turnStat(conversation, turn), String(turn));
-  const changed = stat !== undefined && stat.files > 0;
+  const rewind = () => void host.run('rewind', conversation, turn);
+  const hint = l10n.t('Rewind to just before this turn');
   return (
-    <div className={changed ? 'turn-end' : 'turn-end unchanged'}>
-      {changed && (
+    <div className="turn-end">
+      {stat?.files ? (
         <>
           <span>
             <Stat {...stat} />
           </span>
           ·<LinkButton onClick={() => void host.run('review', conversation, { turn })}>{l10n.t('Review')}</LinkButton>·
+          <LinkButton title={hint} onClick={rewind}>
+            {l10n.t('Rewind')}
+          </LinkButton>
         </>
+      ) : (
+        <IconButton icon="discard" label={hint} onClick={rewind} />
       )}
-      <LinkButton
-        title={l10n.t('Go back to just before this turn')}
-        onClick={() => void host.run('rewind', conversation, turn)}
-      >
-        {l10n.t('Rewind')}
-      </LinkButton>
     </div>
   );
 }

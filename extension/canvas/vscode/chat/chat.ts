@@ -149,7 +149,11 @@ export class Chat extends Lifetime {
       services.agents.onDidChange(send),
       services.backends.onDidChange(send),
       services.conversations.onDidChange(({ current, previous }) => {
-        if ((['status', 'title', 'archived'] as const).some((part) => current?.[part] !== previous?.[part]))
+        if (
+          (['status', 'title', 'archived', 'changes'] as const).some(
+            (part) => !isDeepStrictEqual(current?.[part], previous?.[part]),
+          )
+        )
           void send();
       }),
       vscode.workspace.onDidChangeWorkspaceFolders(send),
