@@ -24,7 +24,7 @@ export async function freePort(): Promise<number> {
 /** An Agent Server as somebody would start it by hand, with a home of its own. `wrapper` goes before its command. */
 export async function startBareServer(install: Install, wrapper: string[] = []) {
   const [home, port, key] = [scratchFolder('remote'), await freePort(), 'bare-server-test-key'];
-  const [program = '', ...args] = [
+  const [program, ...args] = [
     ...wrapper,
     install.python,
     '-m',

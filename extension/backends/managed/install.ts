@@ -90,17 +90,17 @@ export class Install {
   private async fill(uv: string, work: Work): Promise<void> {
     const { root, env } = this.options;
     const run = (...args: string[]) => runInstaller([uv, ...args], { cwd: dirname(this.folder), env }, work);
-    const pip = (...args: string[]) => run('pip', 'install', '--python', this.python, '--compile-bytecode', ...args);
-    // uv splits the value of some options at spaces, so it gets these files by short names.
-    const shipped = async (name: string) => {
-      await copyFile(join(root, 'config', 'python', name), join(this.folder, name));
-      return join(basename(this.folder), name);
-    };
+    const pip = (...args: string[]) => run('pip', 'install', '--python', this.python, ...args);
 
     await run('venv', '--no-project', '--python', defaults.python.version, this.folder);
-    await pip('--require-hashes', '--no-deps', '-r', await shipped('requirements.lock'));
+    // uv splits the value of some options at spaces, so it gets the lock by a short name.
+    const lock = join(basename(this.folder), 'requirements.txt');
+    await copyFile(join(root, 'config', 'python', 'requirements.lock'), join(dirname(this.folder), lock));
+    const locked = ['--require-hashes', '--no-deps', '-r', lock];
+    if (this.custom.length === 0) return pip('--compile-bytecode', ...locked);
     // On top of the lock, so that only what the other server needs differently is changed.
-    if (this.custom.length > 0) await pip('-c', await shipped('constraints.txt'), ...this.custom);
+    await pip(...locked);
+    await pip('--compile-bytecode', ...this.custom);
   }
 
   private async remove(): Promise<void> {

@@ -1,0 +1,233 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { createServer, type Server } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
+import { createBackends } from '../../../extension/backends/create';
+import { encryptionKey } from '../../../extension/backends/managed/encryption-key';
+import type { ManagedBackend } from '../../../extension/backends/managed/managed';
+import { spawnSupervisor } from '../../../extension/backends/managed/supervisor-link';
+import { LocalShell } from '../../../extension/common/local-shell';
+import { serverInstall } from '../../support/bare-server';
+import { scriptedModel } from '../../support/model';
+import { runCommand } from '../../support/openhands-tools';
+import { isAlive } from '../../support/processes';
+import { rawConversation } from '../../support/raw-conversation';
+import { runPath, scratchHome } from '../../support/scratch';
+import { Hold } from '../../support/script';
+import { until } from '../../support/until';
+
+const LINGER_MS = 150;
+
+/** Starting a server is slow, so these share one home, and each leaves a state from which any other can begin. */
+describe('the supervisor', function () {
+  this.timeout(300_000);
+  let shell: LocalShell;
+  let proxy: Awaited<ReturnType<typeof listener>>;
+  let env: Record<string, string>;
+  const windows: ManagedBackend[] = [];
+
+  async function listener(status: number, port = 0) {
+    const seen: string[] = [];
+    const server: Server = createServer((request, response) => {
+      seen.push(`${request.url} ${JSON.stringify(request.headers)}`);
+      response.writeHead(status).end('{}');
+    });
+    await once(server.listen(port, '127.0.0.1'), 'listening');
+    return { seen, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
+  }
+
+  function openWindow() {
+    const { managed } = createBackends({ shell, root: runPath('ROOT'), env, lingerMs: LINGER_MS });
+    windows.push(managed);
+    return managed;
+  }
+  const closeWindows = () => windows.splice(0).forEach((window) => window.dispose());
+  const supervisorPid = () => JSON.parse(readFileSync(join(shell.home, 'run', 'supervisor.json'), 'utf8')).pid;
+  const serverPid = async (window: ManagedBackend) =>
+    Number((await (await window.connect()).client.bash.executeCommand('echo $PPID')).stdout);
+  const replaced = (window: ManagedBackend, old = window.server) =>
+    until(() => window.server !== old && window.server, 'a new server', 200_000);
+
+  before(async () => {
+    shell = new LocalShell(scratchHome());
+    proxy = await listener(502);
+    env = {
+      ...process.env,
+      HTTP_PROXY: proxy.url,
+      NO_PROXY: '',
+      no_proxy: '',
+      SSL_CERT_DIR: shell.home,
+      OH_SECRET_KEY: 'of-another-install',
+    };
+  });
+  afterEach(() => {
+    // One window stays, and keeps the server for the next test.
+    for (const window of windows.splice(1)) window.dispose();
+  });
+  after(async () => {
+    await openWindow().stop();
+    closeWindows();
+    proxy.close();
+  });
+
+  it('gives two windows that start together one server, which takes the conversations of both', async () => {
+    const [one, two] = [openWindow(), openWindow()];
+    const servers = await Promise.all([one.connect(), two.connect()]);
+    assert.deepEqual(one.server!.address, two.server!.address);
+    const before = await servers[0].client.conversations.countConversations();
+    await Promise.all(servers.flatMap((server) => Array.from({ length: 20 }, () => rawConversation(server))));
+    assert.equal(await servers[1].client.conversations.countConversations(), before + 40);
+  });
+
+  it('passes proxy and CA settings to agents, keeps loopback off the proxy, and ends their whole tree on stop', async () => {
+    const [window, other] = [openWindow(), openWindow()];
+    const server = await window.connect();
+    await other.connect();
+    const heard: unknown[] = [];
+    server.onDidChangeConversations((id) => heard.push(id));
+    const daemon = `python3 -c 'import os,time\nif os.fork()==0:\n os.setsid();open("daemon","w").write(str(os.getpid()));time.sleep(600)'`;
+    const script = (await scriptedModel()).script(
+      runCommand(`env > env; ${daemon}; sh -c 'echo $$ > child; exec sleep 600'`),
+    );
+    const { id, folder, say } = await rawConversation(server);
+    await say(script.prompt(), true);
+    const pidIn = (name: string) => until(() => Number(readFileSync(join(folder, name), 'utf8')));
+    const pids = [await pidIn('daemon'), await pidIn('child'), await serverPid(window), supervisorPid()];
+    await until(() => heard.includes(id));
+
+    const seen = readFileSync(join(folder, 'env'), 'utf8');
+    assert.ok(seen.includes(`HTTP_PROXY=${proxy.url}\n`) && seen.includes(`SSL_CERT_DIR=${shell.home}\n`));
+    for (const key of [
+      window.server!.address.key,
+      await encryptionKey(shell),
+      'of-another-install',
+      'ELECTRON_RUN_AS_NODE',
+    ])
+      assert.ok(!seen.includes(key), key);
+    assert.deepEqual(proxy.seen, []);
+
+    await window.stop();
+    await until(() => !pids.some(isAlive), 'every process to end', 15_000);
+    await until(() => other.state.name === 'stopped');
+    assert.equal(window.state.name, 'stopped');
+  });
+
+  it('takes another port when something holds its own, and tells the occupant nothing', async () => {
+    const window = openWindow();
+    await window.stop();
+    const occupant = await listener(200);
+    await shell.writeFile(join(shell.home, 'server', 'port'), new URL(occupant.url).port);
+    await window.connect();
+    occupant.close();
+    assert.notEqual(window.server!.address.url, occupant.url);
+    assert.deepEqual(occupant.seen, []);
+  });
+
+  it('starts a server that crashed again, on the same port, with a new key and without its leftovers', async () => {
+    const window = openWindow();
+    const { client } = await window.connect();
+    const { address } = window.server!;
+    const { id } = await rawConversation({ client });
+    const leftover = Number((await client.bash.executeCommand('sleep 600 > /dev/null 2>&1 & echo $!')).stdout);
+
+    const restarted = replaced(window);
+    process.kill(await serverPid(window), 'SIGKILL');
+    const server = await restarted;
+    assert.equal(server.address.url, address.url);
+    assert.notEqual(server.address.key, address.key);
+    assert.equal((await server.client.conversations.getConversation(id)).id, id);
+    assert.equal(isAlive(leftover), false);
+  });
+
+  it('leaves no server behind when it is killed, and is replaced by an open window', async () => {
+    const window = openWindow();
+    const orphan = await serverPid(window);
+    const { url } = window.server!.address;
+    const restarted = replaced(window);
+    process.kill(supervisorPid(), 'SIGKILL');
+    assert.equal((await restarted).address.url, url);
+    assert.equal(isAlive(orphan), false);
+  });
+
+  it('stays for a turn with no window, and gives way to a later release only once the turn is over', async () => {
+    await openWindow().stop();
+    closeWindows();
+    const launch = {
+      home: shell.home,
+      python: (await serverInstall()).python,
+      encryptionKey: await encryptionKey(shell),
+    };
+    const program = join(runPath('ROOT'), 'dist', 'companion', 'supervisor.js');
+    // The later release keeps quiet until its install is there, so a window without one joins and asks nothing.
+    const joined = createBackends({ shell, root: shell.home, env });
+    windows.push(joined.managed);
+    await shell.writeFile(
+      join(shell.home, 'companions', 'keeper.py'),
+      readFileSync(join(runPath('ROOT'), 'config/python/keeper.py')),
+    );
+    await spawnSupervisor(
+      program,
+      { ...launch, release: '0.0.1', lingerMs: LINGER_MS },
+      await joined.managed.environment(),
+    );
+    const old = await until(() => joined.managed.server, 'the old server', 200_000);
+    const hold = new Hold();
+    const script = (await scriptedModel()).script({ text: 'Uninterrupted', hold });
+    const { id, say } = await rawConversation(old);
+    await say(script.prompt(), true);
+    await hold.reached;
+
+    const pid = supervisorPid();
+    closeWindows();
+    await sleep(5 * LINGER_MS);
+    const window = openWindow();
+    await window.connect();
+    await sleep(5 * LINGER_MS);
+    assert.equal(supervisorPid(), pid);
+
+    const upgraded = replaced(window);
+    hold.release();
+    const conversation = await (await upgraded).client.conversations.getConversation(id);
+    assert.equal(conversation.execution_status, 'finished');
+    assert.notEqual(supervisorPid(), pid);
+  });
+
+  it('starts the automation service when asked, stays while one is enabled, and ends once nothing needs it', async () => {
+    const window = openWindow();
+    await window.connect();
+    assert.equal(await window.runningAutomationService(), undefined);
+    const service = await window.automationService();
+    const { tarball_path } = await service.upload<{ tarball_path: string }>(
+      '/v1/uploads',
+      gzipSync(Buffer.alloc(1024)),
+      {
+        params: { name: 'empty' },
+        contentType: 'application/gzip',
+      },
+    );
+    const trigger = { type: 'cron', schedule: '0 0 29 2 *' };
+    const { id } = await service.client.post<{ id: string }>('/v1', {
+      name: 'Rare',
+      trigger,
+      tarball_path,
+      entrypoint: 'true',
+    });
+    assert.equal(await window.hasEnabledAutomations(), true);
+
+    await window.restart();
+    const resumed = await until(() => window.runningAutomationService(), 'the service to come back', 200_000);
+    assert.deepEqual([resumed.origin, resumed.webhookOrigin], [service.origin, service.webhookOrigin]);
+    const pid = supervisorPid();
+    closeWindows();
+    await sleep(5 * LINGER_MS);
+    assert.ok(isAlive(pid));
+
+    await resumed.client.patch(`/v1/${id}`, { enabled: false });
+    await until(() => !isAlive(pid), 'the supervisor to end');
+    assert.equal(existsSync(join(shell.home, 'run', 'supervisor.json')), false);
+  });
+});
