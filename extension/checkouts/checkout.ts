@@ -7,11 +7,12 @@ import type { DiffStat, Place } from '../protocol/conversation';
 import { land, seeSaved, update, type Landing, type LandOptions } from './landing';
 import type { Ledger, View } from './ledger';
 import { archive, remove, seePresent } from './lifecycle';
-import type { CheckoutRecord } from './record';
+import { hasLanded, type CheckoutRecord } from './record';
 import { collectCommits, pull, push, type Pushed } from './repository/branch';
-import { commitIn, commitOnBranch, requireRepository } from './repository/commit';
+import { commitWork } from './repository/commit';
 import { statOf, type FileChange } from './store/diff';
 import type { Conflict } from './store/store';
+import { landElsewhere } from './transfer';
 import { closeStep, openStep, rewind, takeNotes, turnTrees, undo } from './turns';
 import { credit, keep, reject, type Selection } from './verdicts';
 import { Watcher } from './watcher';
@@ -107,8 +108,8 @@ export class Checkout {
 
   /** What landing would bring, kept or not. */
   async unlanded(view?: View): Promise<FileChange[]> {
-    if (this.place === 'folder') return [];
     const { record, baseline, now, changes } = view ?? (await this.ledger.view());
+    if (hasLanded(record, now)) return [];
     return record.marks.landed === baseline ? changes : this.ledger.store.changes(record.marks.landed, now);
   }
 
@@ -152,6 +153,11 @@ export class Checkout {
     return this.ledger.change((record) => land(this.ledger, record, options));
   }
 
+  /** Brings the work of a remote backend into a copy of the repository on another machine. */
+  landIn(shell: Shell, folder: string, options: LandOptions = {}): Promise<Landing> {
+    return this.ledger.change((record) => landElsewhere(this.ledger, record, { shell, folder }, options));
+  }
+
   /** Merges in what is new in its base, or in the user's folder, and marks conflicts in the checkout. */
   update(from: 'base' | 'folder' = 'base'): Promise<Conflict[]> {
     return this.ledger.change((record) => update(this.ledger, record, from === 'folder'));
@@ -171,12 +177,19 @@ export class Checkout {
   /** Commits the agent's work on the checkout's branch. Gives the commit, unless there was nothing to commit. */
   async commit(message: string): Promise<string | undefined> {
     if (this.place === 'folder') return (await this.landWith({ message })).commit;
+    return this.ledger.change(async (record) =>
+      commitWork(this.ledger, record, await seeSaved(this.ledger, record), message),
+    );
+  }
+
+  /** Commits and pushes the work of a worktree or a sandbox, for a pull request. */
+  publish(message: string, work?: Work): Promise<Pushed> {
     return this.ledger.change(async (record) => {
-      requireRepository(record);
       const now = await seeSaved(this.ledger, record);
-      if (this.place === 'container' || record.archived) return commitOnBranch(this.ledger, record, now, { message });
-      const { based, baseCommit } = record.marks;
-      return commitIn(this.ledger, this.root, baseCommit!, { from: based, to: now, message });
+      await commitWork(this.ledger, record, now, message);
+      const pushed = await push(this.ledger, record, work?.signal);
+      record.published = record.marks.baseline = now;
+      return pushed;
     });
   }
 

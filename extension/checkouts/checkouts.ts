@@ -1,9 +1,11 @@
+import pLimit from 'p-limit';
 import { log } from '../common/log';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
 import { Checkout } from './checkout';
 import { createLedger, sharedScan, type CheckoutRequest } from './create';
 import type { Editor } from './editor';
+import { checkoutIds, collectGarbage, dropOldSteps, holdingOf, type Holding } from './housekeeping';
 import { Ledger, noCheckout } from './ledger';
 import { recordFile, recordFolder } from './record';
 import { locate } from './repository/locate';
@@ -51,6 +53,32 @@ export class Checkouts {
     known.set(id, checkout);
     checkout.catch(() => known.delete(id));
     return checkout;
+  }
+
+  /** Every checkout of a machine. A record that cannot be read is an error, so that nothing of it is taken for garbage. */
+  async all(shell: Shell): Promise<Checkout[]> {
+    return Promise.all((await checkoutIds(shell)).map((id) => this.open(shell, id)));
+  }
+
+  /** A machine's worktrees and clones, each with the work that it alone holds. */
+  async holdings(shell: Shell): Promise<Holding[]> {
+    const separate = (await this.all(shell)).filter(({ place }) => place !== 'folder');
+    return pLimit(2).map(separate, holdingOf);
+  }
+
+  /** What removing all that we keep on a machine would lose. */
+  async unlandedWork(shell: Shell): Promise<Holding[]> {
+    return (await this.holdings(shell)).filter(
+      ({ unlanded, ownCommits, problem }) => unlanded || ownCommits || problem,
+    );
+  }
+
+  /** Drops old checkpoints of work that is settled, and frees their space. */
+  async prune(shell: Shell, now = Date.now()): Promise<void> {
+    for (const checkout of await this.all(shell)) {
+      await dropOldSteps(checkout, now).catch((error: unknown) => log.warn(`Could not prune ${checkout.root}`, error));
+    }
+    await collectGarbage(shell, await this.all(shell));
   }
 
   private async load(shell: Shell, id: string): Promise<Checkout> {

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
 import { ask, portable, sh } from './git';
-import { noFolder, type Ledger } from './ledger';
+import { noFolder, refuseUnsaved, type Ledger } from './ledger';
 import { seePresent } from './lifecycle';
 import type { CheckoutRecord } from './record';
 import { commitIn, requireRepository } from './repository/commit';
@@ -22,6 +22,8 @@ export interface LandOptions {
 export interface Landing {
   /** `ours` is the folder's side, and `theirs` the agent's. */
   conflicts: Conflict[];
+  /** Holds the sides of the conflicts. */
+  store: Store;
   commit?: string;
 }
 
@@ -41,16 +43,16 @@ export async function land(ledger: Ledger, record: CheckoutRecord, options: Land
   const from = record.marks.landed;
   let conflicts: Conflict[] = [];
   if (record.place !== 'folder') {
-    const check = (present: string, target: string) => ledger.refuseUnsaved(users, present, target);
+    const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, users, [present, target]);
     conflicts = await mergeInto({ store, scan: users, check }, from, now, options);
-    if (conflicts.length && !options.markConflicts) return { conflicts };
-  } else if (message === undefined) return { conflicts };
+    if (conflicts.length && !options.markConflicts) return { conflicts, store };
+  } else if (message === undefined) return { conflicts, store };
 
   // If a hook refuses the commit, the work is in the folder and can be landed as a commit again.
   const commits = message !== undefined && !conflicts.length;
   const commit = commits ? await commitIn(ledger, record.source, 'HEAD', { from, to: now, message }) : undefined;
   markLanded(record, now);
-  return { conflicts, commit };
+  return { conflicts, store, commit };
 }
 
 export function markLanded(record: CheckoutRecord, now: string): void {
@@ -69,19 +71,19 @@ export async function seeSaved(ledger: Ledger, record: CheckoutRecord): Promise<
 /** Merges what changed from `base` to `work` into a folder. One landing at a time goes into it. */
 export function mergeInto({ store, scan, check }: Destination, base: string, work: string, options: LandOptions) {
   return exclusively(store.shell, store.path, async () => {
-    const now = await snapshotOf(store, scan, base);
+    const now = await snapshotOf(store, scan, base, work);
     const { tree, conflicts } = await store.merge(base, now, work);
     if (conflicts.length && !options.markConflicts) return conflicts;
     const target = await withBothSides(store, tree, conflicts);
     await check(now, target);
-    await store.restore(scan, now, target);
+    await store.restore(scan, now, target, { undoable: false });
     return conflicts;
   });
 }
 
-/** Files of `keep` are looked for though ignored, so that they are merged and not taken for deleted. */
-async function snapshotOf(store: Store, scan: Scan, keep: string): Promise<string> {
-  const [now] = await store.scan(scan, 'if present; then snapshot; printf %s "$now"; fi', { KEEP: keep });
+/** Files of those trees are looked for though ignored, so that they are merged and not taken for deleted. */
+async function snapshotOf(store: Store, scan: Scan, ...keep: string[]): Promise<string> {
+  const [now] = await store.scan(scan, 'if present; then snapshot; printf %s "$now"; fi', { KEEP: keep.join(' ') });
   if (!now) throw noFolder(scan.root);
   return now;
 }

@@ -145,30 +145,16 @@ export class Ledger {
 
   /** Puts `target` on the disk as a step that can be undone. */
   async write(record: CheckoutRecord, now: string, target: string, about: Pick<Step, 'kind' | 'note'>): Promise<void> {
-    await this.refuseUnsaved(this.own, now, target);
+    await refuseUnsaved(this.editor, this.store, this.own, [now, target]);
     const marks = { ...record.marks };
     const open = record.settled ? undefined : record.steps.at(-1);
-    const before = await this.store.restore(this.own, now, target);
+    const before = await this.store.restore(this.own, now, target, { undoable: true });
     const at = Date.now();
     record.steps.push({ ...about, at, before, after: target, marks });
     if (open) {
       open.after = now;
       record.steps.push({ kind: 'turn', turn: open.turn, at, before: target, marks });
     } else record.settled = target;
-  }
-
-  async refuseUnsaved(scan: Scan, now: string, target: string): Promise<void> {
-    const unsaved = this.shell.local ? (this.editor?.unsaved(scan.root) ?? []) : [];
-    if (!unsaved.length) return;
-    const touched = new Set(
-      (await this.store.changes(now, target)).flatMap((change) => [change.path, change.renamedFrom]),
-    );
-    const path = unsaved.find((candidate) => touched.has(candidate));
-    if (path === undefined) return;
-    const message = l10n.t('{0} has unsaved changes, so nothing was changed. Save or revert it, and try again.', path);
-    throw new CanvasError('unsaved', message, {
-      fix: { label: l10n.t('Save All'), command: 'workbench.action.files.saveFiles' },
-    });
   }
 
   private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {
@@ -185,6 +171,24 @@ export class Ledger {
     };
     return [sight, ...rest] as const;
   }
+}
+
+/** The editor would offer to overwrite the file with its buffer, or the buffer with the file. Either loses work. */
+export async function refuseUnsaved(
+  editor: Editor | undefined,
+  store: Store,
+  scan: Scan,
+  trees: [string, string],
+): Promise<void> {
+  const unsaved = store.shell.local ? (editor?.unsaved(scan.root) ?? []) : [];
+  if (!unsaved.length) return;
+  const touched = new Set((await store.changes(...trees)).flatMap((change) => [change.path, change.renamedFrom]));
+  const path = unsaved.find((candidate) => touched.has(candidate));
+  if (path === undefined) return;
+  const message = l10n.t('{0} has unsaved changes, so nothing was changed. Save or revert it, and try again.', path);
+  throw new CanvasError('unsaved', message, {
+    fix: { label: l10n.t('Save All'), command: 'workbench.action.files.saveFiles' },
+  });
 }
 
 export const noCheckout = () =>

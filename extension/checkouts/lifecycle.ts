@@ -3,7 +3,7 @@ import { CanvasError } from '../common/errors';
 import type { Work } from '../common/work';
 import { ask, portable, sh } from './git';
 import type { Ledger, Sight } from './ledger';
-import type { CheckoutRecord } from './record';
+import { hasLanded, type CheckoutRecord } from './record';
 import { commitOnBranch } from './repository/commit';
 import { setUp } from './repository/set-up';
 import { build, demolish } from './repository/worktree';
@@ -55,7 +55,7 @@ export async function remove(ledger: Ledger, record: CheckoutRecord): Promise<{ 
   let keptOn: string | undefined;
   if (record.place !== 'folder') {
     const { now } = await seeForRemoval(ledger, record);
-    const unlanded = now !== record.marks.landed;
+    const unlanded = !hasLanded(record, now);
     const { ahead, stray, gone } = await history(ledger, record);
     if (unlanded && gone) {
       // With no repository to hold a branch, the folder itself is what stays.

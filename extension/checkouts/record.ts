@@ -66,6 +66,8 @@ const CheckoutRecord = v.object({
       hunks: v.array(v.object({ id: v.string(), kind: v.literal('lines'), before: Span, after: Span })),
     }),
   ),
+  /** The files as last pushed for a pull request, which counts as landing them. */
+  published: v.optional(Tree),
   archived: v.optional(v.boolean()),
 });
 
@@ -73,6 +75,9 @@ export type Marks = v.InferOutput<typeof Marks>;
 export type Step = v.InferOutput<typeof Step>;
 export type Repository = v.InferOutput<typeof Repository>;
 export type CheckoutRecord = v.InferOutput<typeof CheckoutRecord>;
+
+export const hasLanded = ({ place, marks, published }: CheckoutRecord, now: string) =>
+  place === 'folder' || now === marks.landed || now === published;
 
 export const recordsFolder = (shell: Shell) => shell.path.join(shell.home, 'checkouts', 'records');
 

@@ -107,6 +107,18 @@ export function commitOnBranch(
   );
 }
 
+/** Commits the files of a worktree or a sandbox on its branch. */
+export function commitWork(
+  ledger: Ledger,
+  record: CheckoutRecord,
+  now: string,
+  message: string,
+): Promise<string | undefined> {
+  requireRepository(record);
+  if (record.place === 'container' || record.archived) return commitOnBranch(ledger, record, now, { message });
+  return commitIn(ledger, record.root, record.marks.baseCommit!, { from: record.marks.based, to: now, message });
+}
+
 async function run(
   ledger: Ledger,
   text: string,

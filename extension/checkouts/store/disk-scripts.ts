@@ -86,7 +86,7 @@ sort_out() {
     END { print (nested ? "nested" : "") (rules ? "rules" : "") (count > limit ? "many" : "") }' "$T/changed" "$T/new"
 }
 
-# Sets now to a tree of the folder. Files in the tree KEEP stay in though they are ignored.
+# Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored.
 snapshot() {
   touched=; export T
   load
@@ -110,13 +110,14 @@ snapshot() {
     if [ -s "$T/forced" ]; then on_disk "$T/forced" >"$T/forced-names"; add "$T/forced-names"; fi
   fi
   now=$(g disk write-tree)
-  if [ -n "$KEEP" ] && [ "$KEEP" != "$now" ]; then
-    g none diff-tree -r --diff-filter=D "$KEEP" "$now" >"$T/lost"
+  for kept in $KEEP; do
+    [ "$kept" != "$now" ] || continue
+    g none diff-tree -r --diff-filter=D "$kept" "$now" >"$T/lost"
     if [ -s "$T/lost" ]; then
       old_side "$T/lost" >"$T/kept"; on_disk "$T/kept" >"$T/kept-names"
       if [ -s "$T/kept-names" ]; then add "$T/kept-names"; now=$(g disk write-tree); fi
     fi
-  fi
+  done
   wait
   [ -z "$touched" ] || save
   [ ! -f "$T/tracked" ] || mv -f "$T/tracked" "$SCAN/tracked"
@@ -125,7 +126,8 @@ snapshot() {
 
 /**
  * Turns the files that differ between `NOW` and `TARGET` into the target's. Git refuses if one has changed since.
- * Prints the tree of what was there, with any ignored files that stood in the way.
+ * Prints the tree of what was there, with any ignored files that stood in the way. One that matches
+ * `IMMOVABLE` stops it instead.
  */
 export const RESTORE = sh`${DISK}
 enter; load; gather_excludes
@@ -136,7 +138,7 @@ g none diff-tree -r --diff-filter=A "$NOW" "$TARGET" >"$T/raw"
 new_side "$T/raw" >"$T/coming"
 on_disk "$T/coming" >"$T/in-the-way"
 g probe ls-files --killed >>"$T/in-the-way"
-if grep '/"\{0,1\}$' "$T/in-the-way" >&2; then refuse 'A nested repository is in the way.'; fi
+if grep "$IMMOVABLE" "$T/in-the-way" >"$T/immovable"; then refuse "in-the-way $(head -n 1 "$T/immovable")"; fi
 add "$T/in-the-way"
 [ ! -s "$T/unread" ] || refuse "$(cat "$T/failure")"
 saved=$(g disk write-tree)

@@ -80,10 +80,10 @@ export class Store {
     return (await this.scan(scan, 'snapshot; printf %s "$now"', { KEEP: keep }, { signal }))[0]!;
   }
 
-  /** Gives the tree of what was there before. */
-  async restore(scan: Scan, now: string, target: string): Promise<string> {
+  /** Gives the tree of what was there before. Ignored files make way only if the caller can undo that; a repository never does. */
+  async restore(scan: Scan, now: string, target: string, { undoable }: { undoable: boolean }): Promise<string> {
     if (now === target) return now;
-    return (await this.onDisk(scan, RESTORE, { NOW: now, TARGET: target }))[0]!;
+    return (await this.onDisk(scan, RESTORE, { NOW: now, TARGET: target, IMMOVABLE: undoable ? '/"*$' : '.' }))[0]!;
   }
 
   async changes(from: string, to: string): Promise<FileChange[]> {
@@ -150,6 +150,13 @@ export class Store {
     try {
       return await this.script(text, { KEEP: '', NOTE_IGNORED: '', ...about, ...vars }, options);
     } catch (error) {
+      const obstacle = /in-the-way (.+)$/.exec(messageOf(error))?.[1];
+      if (obstacle) {
+        throw new CanvasError(
+          'in-the-way',
+          l10n.t('{0} is in the way, so nothing was changed. Move it, and try again.', pathOf(obstacle)),
+        );
+      }
       if (!messageOf(error).endsWith('too-many-files')) throw error;
       const message = l10n.t(
         '{0} has more than {1} files. Choose a smaller folder, or list some in .gitignore.',
