@@ -45,7 +45,6 @@ export class Conversation implements Disposable {
   private readonly upkeep: Upkeep;
   private readonly lifetime: Lifetime;
   private announced?: ConversationDetail;
-  private disposed = false;
 
   constructor(listing: Listing, around: Surroundings) {
     const session = (this.session = new Session(listing, around));
@@ -182,7 +181,7 @@ export class Conversation implements Disposable {
       do {
         await until(
           this.onDidChange,
-          () => this.summary.status !== 'working' || this.backend.state.name !== 'ready' || this.disposed,
+          () => this.summary.status !== 'working' || this.backend.state.name !== 'ready' || this.session.disposed,
         );
         await this.catchUp(feed);
         await this.upkeep.checkpoint();
@@ -249,7 +248,6 @@ export class Conversation implements Disposable {
   }
 
   dispose(): void {
-    this.disposed = true;
     this.lifetime.dispose();
     this.changes.fire();
   }
@@ -273,7 +271,7 @@ export class Conversation implements Disposable {
     await this.session.outbox.read();
     await feed.sync(server).catch(async (error: unknown) => {
       if (!hasCode(error, 'unreachable')) throw error;
-      await until(feed.onDidChange, () => feed.live || this.backend.server !== server || this.disposed);
+      await until(feed.onDidChange, () => feed.live || this.backend.server !== server || this.session.disposed);
     });
   }
 

@@ -14,6 +14,8 @@ import { Transcript, type RowChange } from './rows/transcript';
 const TAIL = 200;
 const SAVE_DELAY_MS = 200;
 
+export const closed = () => new CanvasError('closed', l10n.t('The conversation was closed.'));
+
 export interface FeedSource {
   id: string;
   backend: Backend;
@@ -93,7 +95,7 @@ export class Feed implements Disposable {
   });
 
   dispose(): void {
-    this.ended ??= new CanvasError('closed', l10n.t('The conversation was closed.'));
+    this.ended ??= closed();
     clearTimeout(this.saveTimer);
     void this.save();
     this.session.dispose();

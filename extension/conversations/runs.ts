@@ -121,7 +121,7 @@ export class Runs {
       await session.exclusively((step) => this.advance(step));
       this.set({ queued: false });
     } catch (error) {
-      if (hasCode(error, 'closed', 'deleted')) return;
+      if (session.disposed || hasCode(error, 'deleted')) return;
       if (isBusy(error)) return void setTimeout(() => void this.pump(), this.retryDelay(error));
       // What is in the outbox goes out when the connection is back.
       if (hasCode(error, 'unreachable') && session.backend.state.name !== 'failed') throw error;

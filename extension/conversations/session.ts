@@ -12,7 +12,7 @@ import type { Customization } from '../customization/customization';
 import type { Summary } from '../protocol/conversation';
 import { acpDriver } from './acp/driver';
 import type { Driver } from './driver';
-import { Feed } from './feed';
+import { closed, Feed } from './feed';
 import type { Library } from './library/library';
 import { toListing, type Listing } from './listing';
 import { openHandsDriver } from './openhands/driver';
@@ -53,6 +53,7 @@ export class Session implements Disposable {
   readonly id: string;
   readonly outbox: Outbox;
   private open?: { feed: Feed; lifetime: Lifetime };
+  disposed = false;
   private holders = 0;
   private closing?: NodeJS.Timeout;
   private tagging: Promise<unknown> = Promise.resolve();
@@ -87,12 +88,13 @@ export class Session implements Disposable {
   }
 
   hold(lingerMs = LINGER_MS): { feed: Feed } & Disposable {
+    if (this.disposed) throw closed();
     clearTimeout(this.closing);
     this.open ??= this.openFeed();
     this.holders++;
     const release = new Lifetime({
       dispose: () => {
-        if (--this.holders === 0) this.closing = setTimeout(() => this.dispose(), lingerMs).unref();
+        if (--this.holders === 0) this.closing = setTimeout(() => this.closeFeed(), lingerMs).unref();
       },
     });
     return { feed: this.open.feed, dispose: () => release.dispose() };
@@ -170,6 +172,11 @@ export class Session implements Disposable {
   }
 
   dispose(): void {
+    this.disposed = true;
+    this.closeFeed();
+  }
+
+  private closeFeed(): void {
     clearTimeout(this.closing);
     const { open } = this;
     this.open = undefined;

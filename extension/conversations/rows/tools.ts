@@ -94,7 +94,9 @@ function editOf(action: Action): ProposedEdit | undefined {
 /** What would run, taken from the action itself and never from the model's account of it. */
 export function proposalOf(event: Known<'ActionEvent'>, action: Action): ProposedAction {
   const tool = kindOf(action);
-  const about = { summary: event.summary ?? undefined, highRisk: event.security_risk === 'HIGH' };
+  // Where the model gives no summary, the server fills in the call itself.
+  const summary = event.summary?.startsWith(`${event.tool_name}: {`) ? undefined : (event.summary ?? undefined);
+  const about = { summary, highRisk: event.security_risk === 'HIGH' };
   if (tool === 'command') return { kind: 'command', detail: action.command ?? '', ...about };
   const edit = tool === 'edit' || tool === 'plan' ? editOf(action) : undefined;
   if (edit) return { kind: 'edit', detail: edit.path, edit, ...about };

@@ -1,13 +1,18 @@
 import assert from 'node:assert/strict';
+import { createBackends } from '../../../extension/backends/create';
+import { LocalShell } from '../../../extension/common/local-shell';
 import { declareWinner, runTest, startRace } from '../../../extension/conversations/race';
 import { AcpAgent } from '../../support/acp-agent';
 import { scriptedModelValues } from '../../support/agents';
+import { serverInstall, startBareServer } from '../../support/bare-server';
 import { features } from '../../support/conversations';
 import { scriptedModel } from '../../support/model';
 import { runCommand } from '../../support/openhands-tools';
 import { createRepository } from '../../support/repository';
+import { runPath, scratchHome } from '../../support/scratch';
 import { Hold } from '../../support/script';
 import { until } from '../../support/until';
+import { MemoryVault } from '../../support/vault';
 import { startTask, textsOf } from './setup';
 
 describe('Many conversations', () => {
@@ -15,27 +20,32 @@ describe('Many conversations', () => {
   let other;
   before(async () => ([window, other] = [await features(), await features()]));
 
-  it('queues work past the limit on runs, and sends none of it twice', async () => {
-    const hold = new Hold();
-    const started = await Promise.all(
-      Array.from({ length: 11 }, (_, index) => startTask(index % 2 ? window : other, () => [{ text: 'Done.', hold }])),
-    );
-    const queued = () => started.filter(({ conversation }) => conversation.summary.queued);
-    await until(
-      () => queued().length > 0 && started.every((one) => one.script.requests.length > 0 || queued().includes(one)),
-      'the slots to fill',
-    );
-    assert.ok(started.every(({ conversation }) => conversation.summary.status === 'working'));
-    hold.release();
-    for (const { conversation, script } of started) {
-      assert.equal(await conversation.settled(), 'idle');
-      assert.deepEqual([script.requests.length, (await textsOf(conversation, 'user')).length], [1, 1]);
-    }
-    for (const { conversations } of [window, other]) {
-      await until(
-        () => started.every(({ conversation }) => conversations.summary(conversation.id)?.status === 'idle'),
-        'both to agree',
-      );
+  it("queues work past a server's limit on runs, and sends none of it twice", async () => {
+    const server = await startBareServer(await serverInstall(), ['env', 'OH_MAX_CONCURRENT_RUNS=2']);
+    const backends = createBackends({
+      shell: new LocalShell(scratchHome()),
+      root: runPath('ROOT'),
+      vault: new MemoryVault(),
+    });
+    try {
+      await backends.attach({ name: 'Small', ...server });
+      const small = await features({ backends, shell: new LocalShell(scratchHome()) });
+      const hold = new Hold();
+      const start = () => startTask(small, () => [{ text: 'Done.', hold }], { backend: 'Small' });
+      const started = [await start(), await start()];
+      await until(() => started.every(({ script }) => script.requests.length > 0), 'the slots to fill');
+      const late = await start();
+      await until(() => late.conversation.summary.queued, 'the third to queue');
+      assert.equal(late.conversation.summary.status, 'working');
+      hold.release();
+      for (const { conversation, script } of [...started, late]) {
+        assert.equal(await conversation.settled(), 'idle');
+        assert.deepEqual([script.requests.length, (await textsOf(conversation, 'user')).length], [1, 1]);
+      }
+      await small.close();
+    } finally {
+      backends.dispose();
+      await server.stop();
     }
   });
 
