@@ -25,7 +25,9 @@ new="$file.$$.tmp"
 trap 'rm -f -- "$new"' EXIT
 mkdir -p -- "$(dirname -- "$file")" || exit
 if [ -n "$2" ]; then (umask 077; : > "$new") && chmod "$2" "$new"; elif [ -e "$file" ]; then cp -p -- "$file" "$new"; fi &&
-  cat > "$new" && mv -f -- "$new" "$file"`;
+  cat > "$new" || exit
+[ $(wc -c < "$new") -eq "$3" ] || { echo "$file arrived incomplete, and was not replaced" >&2; exit 1; }
+mv -f -- "$new" "$file"`;
 
 /**
  * A server's machine, through its bash and file routes. Those carry text only, so output travels as base64 or as a
@@ -63,7 +65,8 @@ export class RemoteShell implements Shell {
 
   async writeFile(path: string, input: Uint8Array | string, mode?: number): Promise<void> {
     const isPrivate = mode !== undefined && (mode & 0o077) === 0;
-    succeeded(await this.execute(['sh', '-c', REPLACE, 'sh', path, mode?.toString(8) ?? ''], { input }, isPrivate));
+    const argv = ['sh', '-c', REPLACE, 'sh', path, mode?.toString(8) ?? '', String(Buffer.byteLength(input))];
+    succeeded(await this.execute(argv, { input }, isPrivate));
   }
 
   async remove(path: string): Promise<void> {
@@ -106,9 +109,8 @@ export class RemoteShell implements Shell {
       return this.client.post('/api/file/upload', body, { params, timeoutSeconds: TRANSFER_SECONDS });
     };
     const isInline = input.length === 0 || (input.length <= INLINE_INPUT && !isPrivate);
-    const script = isInline
-      ? `printf %s '${input.toString('base64')}' | base64 -d | (${command})`
-      : `(${command}) < "$run/in"`;
+    // Always a pipe: dash 0.5.11 loses a redirection of a subshell that is itself inside a redirected group.
+    const script = `${isInline ? `printf %s '${input.toString('base64')}' | base64 -d` : 'cat "$run/in"'} | (${command})`;
     const isScriptInline = Buffer.byteLength(script) <= INLINE_SCRIPT && !isPrivate;
     await Promise.all([isInline || upload('in', input), isScriptInline || upload('script', script)]);
     return isScriptInline ? script : '. "$run/script"';
