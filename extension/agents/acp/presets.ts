@@ -58,7 +58,8 @@ export const presets: readonly Preset[] = [
     login: [claude, '--cli', 'auth', 'login'],
     loginStatus: [claude, '--cli', 'auth', 'status', '--json'],
     loginFiles: ['.claude/.credentials.json'],
-    asking: { mode: 'default' },
+    // With IS_SANDBOX set, the adapter asks for leave to skip all questions, and as root may then refuse to start.
+ asking: { mode: 'default', env: { IS_SANDBOX: '' } },
     traits: {
       fork: 'claude',
       sessionMeta: {

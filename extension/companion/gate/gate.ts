@@ -72,7 +72,7 @@ export class Gate {
   }
 
   serverSays(method: string): void {
-    if (method === 'session/cancel') this.turn?.stop();
+    if (method === 'session/cancel') this.turn?.stop({ byServer: true });
   }
 
   private async prompt({ sessionId, prompt }: Fields): Promise<Fields> {

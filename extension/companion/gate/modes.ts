@@ -32,10 +32,10 @@ export class Modes {
 
   /** A preset's other modes would stop it from asking, and with that take the approval mode out of the user's hands. */
   get abilities(): Pick<AgentAbilities, 'modes' | 'mode'> {
-    const modes = this.native.filter(({ id }) => !this.traits || id === this.traits.askingMode || id === PLAN_MODE);
-    const offersPlan = !this.isNative(PLAN_MODE) && (this.traits || this.planning);
-    if (offersPlan && modes.length === 0) modes.push({ id: ORDINARY_MODE, name: 'Default' });
-    if (offersPlan) modes.push({ id: PLAN_MODE, name: 'Plan' });
+    const ordinary = { id: this.traits?.askingMode ?? ORDINARY_MODE, name: 'Default' };
+    const plan = { id: PLAN_MODE, name: 'Plan' };
+    const own = this.native.length > 0 || !this.planning ? this.native : [ordinary];
+    const modes = this.traits ? [ordinary, plan] : this.standsInForPlan ? [...own, plan] : own;
     const current = this.planning ? PLAN_MODE : this.applied;
     return { modes, mode: (modes.find(({ id }) => id === current) ?? modes[0])?.id };
   }

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { limits } from '../../../config/defaults.json';
 import { commandIn, fieldsOf, listOf, textOf } from '../../conversations/acp/calls';
 import type { ProposedAction, ProposedEdit } from '../../protocol/conversation';
@@ -35,8 +35,7 @@ export function describe(call: Call, intent: Intent, cwd: string): { title: stri
   const { description, content, plan } = fieldsOf(call.input);
   if (kind === 'execute' && (command || !call.input)) {
     const detail = command ?? title;
-    const summary = textOf(description) ?? (title === detail ? undefined : title);
-    return { title: detail, actions: [{ kind: 'command', detail, summary }] };
+    return { title: detail, actions: [{ kind: 'command', detail, summary: textOf(description) }] };
   }
 
   const written =
@@ -48,8 +47,9 @@ export function describe(call: Call, intent: Intent, cwd: string): { title: stri
       ...edits.map((edit) => ({ kind: 'edit' as const, detail: edit.path, edit })),
       ...others.map((path) => ({ kind: 'other' as const, detail: path })),
     ];
-    return { title, actions };
-  }
+    const unnamed = paths.map((path) => basename(path)).filter((name) => !title.includes(name));
+ return { title: unnamed.length > 0 ? `${title}: ${[...new Set(unnamed)].join(', ')}` : title, actions };
+ }
 
   const input = textOf(plan) ?? (call.input ? JSON.stringify(call.input, null, 2) : paths.join('\n'));
   const summary = call.text && call.text !== input ? call.text : undefined;

@@ -84,7 +84,10 @@ export class Reporter {
   }
 
   private say(type: 'text' | 'thought', text: string): void {
-    if (this.pending?.type !== type) this.flush();
+    if (this.pending?.type !== type) {
+ if (!text.trim()) return;
+ this.flush();
+}
     (this.pending ??= { type, text: '' }).text += text;
     if (type === 'thought') return;
     this.reply += text;
@@ -92,7 +95,7 @@ export class Reporter {
   }
 
   private flush(): void {
-    if (this.pending?.text.trim()) this.aside(this.pending);
+    if (this.pending) this.aside(this.pending);
     this.pending = undefined;
   }
 

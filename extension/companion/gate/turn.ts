@@ -34,7 +34,8 @@ export class Turn {
   /** Whether the agent has the prompt, and so whether its updates belong to this turn. */
   delivered = false;
   private stopped = false;
-  private stopWaiting?: () => void;
+  private byServer = false;
+ private stopWaiting?: () => void;
   private readonly requests = new Map<string, (answer?: Answer) => void>();
   /** Reasons for denials, which the agent is interrupted to hear. */
   private readonly reasons: string[] = [];
@@ -70,12 +71,14 @@ export class Turn {
 
     const stop = this.delivered ? 'stopped' : 'stoppedEarly';
     const notice = this.stopped ? stop : STOP_REASONS.get(reply?.stopReason);
-    if (notice) this.reporter.note({ type: 'notice', notice });
+    if (notice && !this.byServer) this.reporter.note({ type: 'notice', notice });
     return { ...reply, stopReason: this.stopped ? 'cancelled' : 'end_turn' };
   }
 
-  stop(): void {
-    if (this.stopped) return;
+  /** The server says itself why it cancels a turn. */
+ stop({ byServer = false } = {}): void {
+ if (this.stopped) return;
+ this.byServer = byServer;
     this.stopped = true;
     this.stopWaiting?.();
     if (this.delivered) this.cancel();

@@ -4,6 +4,7 @@ import { EDITS, NOTE, type Note, type Notice } from '../../protocol/gate';
 import { oneLine } from '../rows/clip';
 import type { Transcript } from '../rows/transcript';
 import { fieldsOf, listOf, textOf } from './calls';
+import { endDraft, settleDraft } from './draft';
 import { runningRow, toolRow } from './tool-rows';
 
 const SAID = 'said:';
@@ -23,7 +24,15 @@ export function foldAcp(event: ServerEvent, transcript: Transcript): boolean {
     case 'ActionEvent':
       return isRepeat(event, transcript);
     case 'MessageEvent':
+      endDraft(transcript);
       return event.source === 'agent' && foldFailure(event, transcript);
+    case 'ConversationErrorEvent': {
+      // A failure to start is reported twice, the second time without its cause.
+      const [last, before] = transcript.currentTurn();
+      const latest = last?.kind === 'turnEnd' ? before : last;
+      event.detail = textOf(event.detail)?.replace(/^\[-\d+\] (Internal error: )?/, '');
+      return event.source === 'environment' && latest?.kind === 'notice' && latest.level === 'error';
+    }
     case 'ConversationStateUpdateEvent': {
       if (event.key !== 'execution_status' || !state.replaying) return false;
       state.replaying = event.value === 'finished';
@@ -38,7 +47,7 @@ function foldNote(note: Note, id: string, transcript: Transcript): void {
   const { state } = transcript;
   switch (note.type) {
     case 'text':
-      transcript.draft = undefined;
+ settleDraft(transcript, note.text);
       return transcript.put({ id: SAID + id, kind: 'agent', text: note.text });
     case 'thought':
       return transcript.put({ id: SAID + id, kind: 'thought', text: note.text });
@@ -69,8 +78,8 @@ function foldNote(note: Note, id: string, transcript: Transcript): void {
 
 /** The server ends a turn with all of its text joined up, which the gate has already given in its right order. */
 function isRepeat(event: ServerEvent, transcript: Transcript): boolean {
-  transcript.draft = undefined;
-  for (const row of transcript.currentTurn()) if (row.id.startsWith(SAID)) return true;
+  endDraft(transcript);
+ for (const row of transcript.currentTurn()) if (row.id.startsWith(SAID)) return true;
   const message = textOf(fieldsOf(event.action).message)?.trim();
   return !message || (message === NO_REPLY && !event.reasoning_content);
 }
