@@ -89,8 +89,13 @@ export class Window {
     }, `the ${entry} webview`);
   }
 
-  async reload(): Promise<void> {
-    await this.driver.outlive(() => this.page.reload());
+  /** The browser's reload may lose the latest change of layout. The editor's own command saves it first. */
+  async reload(by: 'browser' | 'editor' = 'browser'): Promise<void> {
+    const reloadWindow = () =>
+      this.evaluate(
+        ({ vscode }) => void setTimeout(() => vscode.commands.executeCommand('workbench.action.reloadWindow')),
+      );
+    await this.driver.outlive(by === 'editor' ? reloadWindow : () => this.page.reload());
     await this.ready();
   }
 
@@ -144,6 +149,9 @@ export class Window {
 export async function assertAccessible(frame: Frame): Promise<void> {
   await frame.evaluate(readFileSync(createRequire(__filename).resolve('axe-core/axe.min.js'), 'utf8'));
   const violations = await frame.evaluate(async () => {
+    // A page is transparent, and axe would take what lies behind it for white.
+    const behind = window.parent.location.search.includes('purpose=webviewView') ? 'sideBar' : 'editor';
+    document.documentElement.style.background = `var(--vscode-${behind}-background)`;
     const off = { enabled: false };
     const rules = { region: off, 'landmark-one-main': off, 'page-has-heading-one': off };
     const results = await globalThis.axe.run({ rules, iframes: false, preload: false });

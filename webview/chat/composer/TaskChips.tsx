@@ -34,25 +34,24 @@ export function AgentChips({ home, task, choose }: Props) {
       {agent?.ready && (
         <ModelChip scope={task} value={task.model ?? agent.model} onPick={(model) => choose({ model })} />
       )}
-      {task.plan && (
-        <Removable icon="checklist" label={l10n.t('Plan first')} remove={() => choose({ plan: undefined })} />
-      )}
-      {task.plugins?.map((source) => (
-        <Removable
-          key={source}
-          icon="extensions"
-          label={source}
-          remove={() => choose({ plugins: task.plugins!.filter((other) => other !== source) })}
-        />
-      ))}
     </>
   );
 }
 
-function Removable({ icon, label, remove }: { icon: string; label: string; remove: () => void }) {
+function Removable({
+  icon,
+  label,
+  whole = label,
+  remove,
+}: {
+  icon: string;
+  label: string;
+  whole?: string;
+  remove: () => void;
+}) {
   return (
     <div className="chip set">
-      <button aria-label={l10n.t('Remove {0}', label)} title={l10n.t('Remove {0}', label)} onClick={remove}>
+      <button aria-label={l10n.t('Remove {0}', whole)} title={l10n.t('Remove {0}', whole)} onClick={remove}>
         <Icon name={icon} />
         <span className="truncate">{label}</span>
         <Icon name="close" />
@@ -61,7 +60,7 @@ function Removable({ icon, label, remove }: { icon: string; label: string; remov
   );
 }
 
-/** Where it is done, and with what leave. */
+/** Where it is done, and how. */
 export function PlaceChips({ home, task, choose }: Props) {
   const isHere = task.backend === home.backends[0]?.id;
   const backends = () =>
@@ -125,6 +124,18 @@ export function PlaceChips({ home, task, choose }: Props) {
         label={task.folder ? folderName(task.folder) : l10n.t('Choose a folder')}
         options={folders}
       />
+      {task.plan && (
+        <Removable icon="checklist" label={l10n.t('Plan first')} remove={() => choose({ plan: undefined })} />
+      )}
+      {task.plugins?.map((source) => (
+        <Removable
+          key={source}
+          icon="extensions"
+          label={source.split(/[/\\:]/).findLast(Boolean) ?? source}
+          whole={source}
+          remove={() => choose({ plugins: task.plugins!.filter((other) => other !== source) })}
+        />
+      ))}
     </>
   );
 }

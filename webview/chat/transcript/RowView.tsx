@@ -92,22 +92,14 @@ function Goal({ objective, state, round, rounds, score, missing }: GoalRow) {
 
 /** It has no alert role, which would be read out again whenever the row scrolls into view. */
 function NoticeLine({ id, level, text, detail, fix }: NoticeRow) {
-  // Given the conversation, set-up opens on its agent and resumes it.
   const conversation = useConversation();
+  // A row does not know its conversation, which a fix is given: set-up takes it second, and resumes it.
+  const args = fix?.command === 'agentCanvas.setUp' ? [null, conversation] : [conversation];
   return (
     <div className={`notice ${level}`}>
       <Icon name={level} />
       <div>
-        {text}{' '}
-        {fix && (
-          <LinkButton
-            onClick={() =>
-              void frame.runFix(fix.command === 'agentCanvas.setUp' ? { ...fix, args: [null, conversation] } : fix)
-            }
-          >
-            {fix.label}
-          </LinkButton>
-        )}
+        {text} {fix && <LinkButton onClick={() => void frame.runFix({ args, ...fix })}>{fix.label}</LinkButton>}
         {detail && (
           <Fold id={id} icon="output" label={l10n.t('Details')}>
             <pre className="output" tabIndex={0}>

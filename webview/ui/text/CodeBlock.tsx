@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { memo, useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import { CopyButton } from './CopyButton';
+import type { Highlighted } from './highlight';
 
 /** Long code is laid out and coloured a part at a time, and only where it is in view. */
 const PART = /(?:.*\n){1,120}|.+/g;
@@ -22,6 +23,15 @@ export function CodeBlock({ code, language = '' }: { code: string; language?: st
   );
 }
 
+function present(node: Highlighted, key: number): ReactNode {
+  if (node.type !== 'element') return node.type === 'text' ? node.value : null;
+  return (
+    <span key={key} className={(node.properties.className as string[]).join(' ')}>
+      {node.children.map(present)}
+    </span>
+  );
+}
+
 const CodePart = memo(function CodePart({ code, language }: { code: string; language: string }) {
   const element = useRef<HTMLElement>(null);
   const [seen, setSeen] = useState(false);
@@ -38,7 +48,7 @@ const CodePart = memo(function CodePart({ code, language }: { code: string; lang
 
   const colour = useEffectEvent(async () => {
     const { highlight } = await import('./highlight');
-    setColoured({ code: lines, nodes: highlight(lines, language) });
+    setColoured({ code: lines, nodes: highlight(lines, language).map(present) });
   });
   const due = seen && language !== '' && lines.length <= LONGEST_COLOURED && coloured?.code !== lines;
   useEffect(() => {
