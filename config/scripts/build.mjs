@@ -21,6 +21,15 @@ const node = {
   mainFields: ['module', 'main'],
   external: ['vscode', 'bufferutil', 'utf-8-validate', 'cpu-features', '*.node'],
 };
+const page = {
+  ...shared,
+  outdir: 'dist/webview',
+  format: 'esm',
+  splitting: true,
+  target: 'es2022',
+  loader: { '.ttf': 'file' },
+  define: { 'process.env.NODE_ENV': '"production"' },
+};
 
 await Promise.all([
   build({
@@ -29,14 +38,8 @@ await Promise.all([
     outdir: 'dist',
   }),
   build({ ...node, entryPoints: entries('extension/companion/*/main.ts'), outdir: 'dist/companion' }),
-  build({
-    ...shared,
-    entryPoints: entries('webview/*/main.tsx'),
-    outdir: 'dist/webview',
-    format: 'esm',
-    splitting: true,
-    target: 'es2022',
-    loader: { '.ttf': 'file' },
-    define: { 'process.env.NODE_ENV': '"production"' },
-  }),
+  // One build for each page, or the chat would wait for a chain of chunks that it shares with the others.
+  ...Object.entries(entries('webview/*/main.tsx')).map(([name, file]) =>
+    build({ ...page, entryPoints: { [name]: file } }),
+  ),
 ]);

@@ -6,6 +6,7 @@ import { Emitter, until } from '../common/events';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import { inBackground } from '../common/log';
 import type { Row } from '../protocol/rows';
+import { unsaid } from './acp/draft';
 import type { Library } from './library/library';
 import { fold, type FoldRules } from './rows/fold';
 import { Transcript, type RowChange } from './rows/transcript';
@@ -163,7 +164,9 @@ export class Feed implements Disposable {
         const goesOn = draft?.id === frame.item_id && frame.attempt === this.attempt;
         const before = goesOn ? draft : { id: frame.item_id, text: '', reasoning: '' };
         this.attempt = frame.attempt;
-        transcript.draft = { ...before, [frame.kind]: before[frame.kind] + frame.content };
+        const added = frame.kind === 'text' ? unsaid(transcript, frame.content) : frame.content;
+        transcript.draft = { ...before, [frame.kind]: before[frame.kind] + added };
+        if (this.live && !before[frame.kind]) this.changes.fire();
         return;
       }
       case 'item_aborted':

@@ -1,3 +1,4 @@
+import * as l10n from '@vscode/l10n';
 import type { Summary } from '../protocol/conversation';
 import { statusOf } from './listing';
 import { oneLine } from './rows/clip';
@@ -13,7 +14,7 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
     const [request] = state.requests;
     summary.status = request ? 'waiting' : statusOf(state.execution);
     summary.request = request && { id: request.id, title: request.title };
-    summary.activity = activityOf(feed.transcript);
+    summary.activity = activityOf(feed.transcript, summary.directory);
     summary.cost = state.usage?.cost || summary.cost;
     summary.costByDay = state.costByDay;
     summary.turnStartedAt = state.turnStartedAt;
@@ -30,9 +31,10 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
   return { ...summary, queued: undefined };
 }
 
-function activityOf(transcript: Transcript): string | undefined {
+function activityOf(transcript: Transcript, directory: string): string | undefined {
+  if (transcript.draft) return transcript.draft.text ? l10n.t('Writing…') : l10n.t('Thinking…');
   for (const row of transcript.currentTurn()) {
-    if (row.kind === 'tool') return row.title;
+    if (row.kind === 'tool') return row.path?.startsWith(directory) ? row.path.slice(directory.length + 1) : row.title;
     if (row.kind === 'agent' || row.kind === 'notice') return oneLine(row.text);
   }
   return undefined;

@@ -9,6 +9,7 @@ export type Location =
 export interface PanelHost {
   /** The page is listening. Gives the location that was last asked for. */
   ready(): Location | undefined;
+  arrived(location: Location): void;
   backends(): { id: string; name: string }[];
 }
 

@@ -25,8 +25,6 @@ describe('The board, the tree and notifications', () => {
     for (const name of ['Swift', 'Steady'])
       await window.execute('agentCanvas.addAgent', { name, command: agent.command });
     await window.execute('agentCanvas.conversations.focus');
-    await window.execute('agentCanvas.openCanvas');
-    board = await window.panel();
   });
 
   it('keeps ten conversations in their columns in two windows, and notifies once', async () => {
@@ -44,9 +42,6 @@ describe('The board, the tree and notifications', () => {
       start('Explain the layout', { say: 'There is one module.' }),
       start('Clean the build', { run: 'touch cleaned' }),
     ]);
-    await card('Clean the build').getByText('touch cleaned').waitFor();
-    await column('To review').getByText('Would conflict with "Use port 8080" in app.js').waitFor();
-    await column('Done').getByText('Explain the layout').waitFor();
     for (const { page } of [window, second])
       await page
         .locator('.statusbar')
@@ -61,6 +56,11 @@ describe('The board, the tree and notifications', () => {
     await second.close();
     await window.execute('notifications.clearAll');
 
+    await window.execute('agentCanvas.openCanvas');
+    board = await window.panel();
+    await card('Clean the build').getByText('touch cleaned').waitFor();
+    await column('To review').getByText('Would conflict with "Use port 8080" in app.js').waitFor();
+    await column('Done').getByText('Explain the layout').waitFor();
     for (const theme of themes) {
       await window.setTheme(theme);
       await assertAccessible(board);

@@ -130,12 +130,15 @@ function Facts({ card }: { card: Card }) {
   return (
     <div className="facts muted">
       <span title={card.model}>{card.agent}</span>
+      <Elapsed summary={card} />
+      {!!cost && <span>{dollars(cost)}</span>}
+      {!!changes?.files && <LineCounts {...changes} />}
       <span title={card.directory}>
         <Icon name={card.place === 'container' ? 'package' : 'folder'} /> {folderName(card.folder)}
       </span>
       {card.branch && (
         <span className="truncate" title={card.branch}>
-          <Icon name="git-branch" /> {card.branch}
+          <Icon name="git-branch" /> {card.place === 'folder' ? card.branch : folderName(card.branch)}
         </span>
       )}
       {card.backendName && (
@@ -143,9 +146,6 @@ function Facts({ card }: { card: Card }) {
           <Icon name="server" /> {card.backendName}
         </span>
       )}
-      <Elapsed summary={card} />
-      {!!cost && <span>{dollars(cost)}</span>}
-      {!!changes?.files && <LineCounts {...changes} />}
       {card.labels.map((label) => (
         <span key={label} className="badge">
           {label}

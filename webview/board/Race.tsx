@@ -106,7 +106,12 @@ export function Race({ rivals }: { rivals: Card[] }) {
                   <StateIcon summary={card} /> <span aria-hidden>{stateOf(card).name}</span>
                 </td>
                 <td>
-                  {changes?.files ?? 0} {!!changes?.files && <LineCounts {...changes} />}
+                  {changes?.files ?? 0}{' '}
+                  {!!changes?.files && (
+                    <>
+                      (<LineCounts {...changes} />)
+                    </>
+                  )}
                 </td>
                 <td>
                   <Elapsed summary={card} />

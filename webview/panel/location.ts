@@ -8,11 +8,12 @@ const listeners = new Set<() => void>();
 export function navigate(location: Location): void {
   current = location;
   kept.set('location', location);
+  void panel.arrived.asEvent(location);
   for (const listener of listeners) listener();
 }
 
 export const panel = connect(panelChannel, { navigate });
-void panel.ready().then((location) => location && navigate(location));
+void panel.ready().then((location) => navigate(location ?? current));
 
 function subscribe(listener: () => void) {
   listeners.add(listener);

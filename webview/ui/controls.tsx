@@ -17,7 +17,11 @@ interface ButtonProps {
 }
 
 export function Button({ primary, ...props }: ButtonProps) {
-  return createElement('vscode-button', { ...props, appearance: primary ? 'primary' : 'secondary' });
+  return createElement('vscode-button', {
+    ...props,
+    className: primary ? undefined : 'secondary',
+    appearance: primary ? 'primary' : 'secondary',
+  });
 }
 
 export function IconButton({ icon, label, ...props }: { icon: string; label: string } & ComponentProps<'button'>) {

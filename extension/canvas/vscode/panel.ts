@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { Lifetime, type Disposable } from '../../common/lifetime';
 import { command } from '../../common/vscode/commands';
+import { attention } from '../../conversations/vscode/target';
 import type { Remote } from '../../protocol/channel';
 import { panelChannel, type Location, type PanelView, type SettingsSection } from '../../protocol/panel';
 import type { Services } from '../services';
@@ -29,6 +30,7 @@ export function activatePanel(extension: vscode.Uri, services: Services): Dispos
           wanted = undefined;
           return location;
         },
+        arrived: ({ tab }) => attention.showOverview(tab === 'board' && panel.visible),
         backends: () =>
           services.backends
             .all()
@@ -38,7 +40,9 @@ export function activatePanel(extension: vscode.Uri, services: Services): Dispos
     });
     for (const serve of [serveBoard, serveAutomations, serveAgentSettings, serveCustomization]) serve(page, services);
     page.load('panel', location);
+    page.add(panel.onDidChangeViewState(() => panel.visible || attention.showOverview(false)));
     panel.onDidDispose(() => {
+      attention.showOverview(false);
       page.dispose();
       open = undefined;
     });

@@ -42,10 +42,13 @@ export function notifyOfChanges(conversations: Conversations, shell: Shell): Dis
 
   async function consider(id: string, occasion: string): Promise<void> {
     const conversation = conversations.get(id);
-    const inSight = () => vscode.window.state.focused && attention.isShown(id);
+    const inSight = () => vscode.window.state.focused && (attention.overview || attention.isShown(id));
     if (!inSight()) await sleep(HEAD_START_MS * (vscode.window.state.focused ? 1 : 2));
     if (occasionOf(conversation.summary) !== occasion || !(await claim(occasion)) || inSight()) return;
+    // Its changes are counted once it has settled.
+    await conversation.settled();
     const { summary, detail } = conversation;
+    if (occasionOf(summary) !== occasion) return;
     const wanted = setting<string>('notifications');
     if (wanted === 'none' || (wanted === 'needsYou' && summary.status === 'idle')) return;
     // The user stopped it, and knows.

@@ -21,11 +21,11 @@ export function showStatus(conversations: Conversations, view: vscode.TreeView<u
     working[stage === 'working' ? 'add' : 'delete'](id);
     needy[stage === 'needsYou' ? 'add' : 'delete'](id);
     if (current?.status !== 'idle' || current.archived) unseen.delete(id);
-    else if (previous?.status === 'working' && !attention.isShown(id)) unseen.add(id);
+    else if (previous?.status === 'working' && !attention.overview && !attention.isShown(id)) unseen.add(id);
   }
 
   function draw(): void {
-    for (const id of unseen) if (attention.isShown(id)) unseen.delete(id);
+    for (const id of unseen) if (attention.overview || attention.isShown(id)) unseen.delete(id);
     const text = [
       working.size && l10n.t('{0} working', working.size),
       needy.size && (needy.size === 1 ? l10n.t('1 needs you') : l10n.t('{0} need you', needy.size)),

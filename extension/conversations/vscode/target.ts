@@ -16,11 +16,18 @@ export class Attention {
   private readonly shown = new Map<object, string>();
   /** The one last shown or focused. */
   current: string | undefined;
+  /** The board is in view, and with it the state of every conversation. */
+  overview = false;
 
   /** Says what a view shows now: nothing, when it is hidden or empty. */
   show(view: object, conversation: string | undefined): void {
     if (conversation) this.shown.set(view, (this.current = conversation));
     else this.shown.delete(view);
+    this.changes.fire();
+  }
+
+  showOverview(shown: boolean): void {
+    this.overview = shown;
     this.changes.fire();
   }
 

@@ -139,7 +139,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
       this.conversations.overlaps.of(id) && `⚠ ${l10n.t('overlaps')}`,
       changes?.files && `+${changes.added} −${changes.removed}`,
       summary.agent,
-      place !== 'folder' && summary.branch ? summary.branch : folderName(summary.folder),
+      place !== 'folder' && summary.branch ? folderName(summary.branch) : folderName(summary.folder),
       backend?.kind !== 'managed' && backend?.name,
       ...labels.map((label) => `#${label}`),
     ]
