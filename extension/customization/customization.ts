@@ -4,16 +4,17 @@ import { Emitter } from '../common/events';
 import type { Shell } from '../common/shell';
 import { StoredFile } from '../common/stored';
 import type { WorkPlace, WorkspaceCode } from '../protocol/workspace-code';
+import { attachable } from './addons/attach';
 import { Plugins } from './addons/plugins';
 import { Skills } from './addons/skills';
-import { parseSource } from './addons/source';
+import { withoutUser } from './addons/source';
 import { Catalogue } from './catalogue';
 import { storedSettings } from './stored-settings';
 import { pluginsOnDisk } from './workspace/scan';
 import { emptyPlugin, Workspace } from './workspace/workspace';
 
-/** The server does not tell which plugins a conversation was started with. */
-const LAUNCH = { version: 1, schema: v.object({ attached: v.array(v.string()), withheld: v.array(v.string()) }) };
+/** The server does not tell what a conversation was started with. */
+const LAUNCH = { version: 1, schema: v.object({ attached: v.array(v.string()), withheld: v.array(v.string()), hooks: v.optional(v.boolean()) }) };
 
 export interface Launch {
   id?: string;
@@ -48,18 +49,18 @@ export class Customization {
     const withheld = found.filter(({ allowed }) => !allowed);
     const names = withheld.filter(({ kind }) => kind === 'plugin').map(({ name }) => name);
     const empty = await Promise.all(names.map(async (name) => ({ source: await emptyPlugin(server, name) })));
-    const plugins = [...empty, ...attached.map(parseSource)];
-    if (id && plugins.length) await this.launch(id).write({ attached, withheld: names });
+    const plugins = [...empty, ...(await Promise.all(attached.map((source) => attachable(server, source))))];
+    if (id && (hooks || plugins.length)) await this.launch(id).write({ attached: attached.map(withoutUser), withheld: names, hooks: Boolean(hooks) });
 
     const usesMcp = [...settings.mcp.values()].some(({ enabled }) => enabled !== false);
     this.launches.fire({ id, folder, server, withheld, usesMcp });
     return { ...(hooks && { hook_config: hooks }), ...(plugins.length > 0 && { plugins }) };
   }
 
-  /** The server looks for plugins again whenever it reloads a conversation, so each later run is checked too. */
-  beforeRun(server: Server, conversation: WorkPlace & { id: string }): Promise<void> {
-    const withheld = async () => (await this.launch(conversation.id).read())?.withheld ?? [];
-    return this.workspace.refuseNewPlugins(server, conversation, withheld);
+  /** The server looks for plugins again when it reloads a conversation, and a hook runs its script as it is now. */
+  async beforeRun(server: Server, conversation: WorkPlace & { id: string }): Promise<void> {
+    const { withheld = [], hooks = false } = (await this.launch(conversation.id).read()) ?? {};
+    await this.workspace.refuseChanges(server, conversation, ({ kind, name }) => (kind === 'hooks' ? !hooks : withheld.includes(name)));
   }
 
   /** Drops what was kept about a deleted conversation. */

@@ -44,6 +44,11 @@ export async function remoteMcp() {
   }
 
   const provider = new DemoInMemoryAuthProvider();
+  const signInPages = [];
+  app.get('/authorize', (request, _response, next) => {
+ signInPages.push(url + request.originalUrl);
+ next();
+});
   app.use(mcpAuthRouter({ provider, issuerUrl: new URL(url), resourceServerUrl: new URL(`${url}/oauth`) }));
   app.post('/oauth', requireBearerAuth({ verifier: provider }), answer);
   app.post('/mcp', requireToken, answer);
@@ -55,5 +60,5 @@ export async function remoteMcp() {
   app.post('/message', requireToken, (request, response) =>
     streams.get(request.query.sessionId).handlePostMessage(request, response, request.body),
   );
-  return { url, token, headers, close: () => listener.close().closeAllConnections() };
+  return { url, token, headers, signInPages, close: () => listener.close().closeAllConnections() };
 }

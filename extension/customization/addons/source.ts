@@ -11,6 +11,8 @@ export interface Source {
 /** The address of a folder or file, as a browser shows it on GitHub or GitLab. */
 const PAGE = /^(https:\/\/[^/]+\/.+?\/.+?)(?:\/-)?\/(tree|blob)\/([^/]+)\/?([^?#]*)/;
 
+export const isFolder = (source: string) => /^([/~.\\]|[a-z]:[\\/])/i.test(source);
+
 /** Reads a path, a Git address or a repository's page. Each may end in `#ref`, `#ref:folder` or `#:folder`. */
 export function parseSource(text: string): Source {
   const typed = text.trim().replace(/^"(.*)"$/, '$1');
@@ -20,7 +22,7 @@ export function parseSource(text: string): Source {
     const folder = kind === 'blob' ? path.replace(/\/?[^/]*$/, '') : path;
     return { source: repository, ref: branch, repo_path: decodeURIComponent(folder) || undefined };
   }
-  if (/^([/~.\\]|[a-z]:[\\/])/i.test(typed)) return { source: typed };
+  if (isFolder(typed)) return { source: typed };
   const [, address = '', ref, folder] = /^([^#]*)(?:#([^:]*)(?::(.*))?)?$/s.exec(typed) ?? [];
   // The server would take `owner/repo` for a folder beside itself.
   const source = /^[\w-]+\/[^:]+$/.test(address)

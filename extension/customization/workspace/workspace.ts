@@ -35,18 +35,14 @@ export class Workspace {
     });
   }
 
-  /** Throws if the directory has a plugin that is neither allowed nor among those `replaced` by an attached one. */
-  async refuseNewPlugins(server: Server, place: WorkPlace & { id: string }, replaced: () => Promise<string[]>) {
-    const unknown = (await this.find(server, place)).filter(({ kind, allowed }) => kind === 'plugin' && !allowed);
-    if (!unknown.length) return;
-    const harmless = await replaced();
-    const plugin = unknown.find(({ name }) => !harmless.includes(name));
-    if (!plugin) return;
-    const message = l10n.t(
-      'The plugin {0} is new or has changed, and it could run commands without asking. Allow it or remove {1}, then send again.',
-      plugin.name,
-      plugin.path,
-    );
+  /** Throws if a conversation would now run something that is not allowed. `keptOut` tells what it was started without. */
+  async refuseChanges(server: Server, place: WorkPlace & { id: string }, keptOut: (code: WorkspaceCode) => boolean) {
+    const code = (await this.find(server, place)).find((found) => !found.allowed && !keptOut(found));
+    if (!code) return;
+    const message =
+      code.kind === 'hooks'
+        ? l10n.t("This conversation runs the repository's hooks, which have changed or were turned off. Allow them and send again, or start a new conversation.")
+        : l10n.t('The plugin {0} is new, has changed or was turned off, and it could run commands without asking. Allow it or remove {1}, then send again.', code.name, code.path);
     const fix = { label: l10n.t('Review'), command: 'agentCanvas.openSettings', args: ['hooks', place.id] };
     throw new CanvasError('needs-consent', message, { fix });
   }

@@ -82,6 +82,18 @@ describe('skills and plugins', () => {
     );
   });
 
+  it('attaches a plugin from Git, and refuses to start with one that cannot be had', async () => {
+    const repository = createRepository();
+    const origin = pathToFileURL(createRepository(pluginFiles('remote', 'kit')).root).href;
+    await converse(customization, { folder: repository.root, plugins: [`${origin}#main:kit`] });
+    assert.equal(repository.has('remote-ran'), true);
+
+    const attach = (source) => customization.additions(server, { folder: repository.root, directory: repository.root, plugins: [source] });
+    await assert.rejects(attach(repository.path('missing')), /is no folder on the backend/);
+    await assert.rejects(attach(`${origin}-missing`), /cannot be fetched/);
+    await assert.rejects(attach(`${origin}#missing`), /no branch or tag missing/);
+  });
+
   it('installs and updates every plugin of the catalogue with no network', async () => {
     const offered = (await plugins.list()).filter(({ origin }) => origin === 'catalogue').map(({ name }) => name);
     assert.ok(offered.includes('pr-review'));

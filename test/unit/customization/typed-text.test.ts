@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { INTEGRATION_CATALOG } from '@openhands/extensions/integrations';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { parseSource } from '../../../extension/customization/addons/source';
 import { conceal, reveal } from '../../../extension/customization/mcp/conceal';
 import { checkedName, fromDraft } from '../../../extension/customization/mcp/draft';
@@ -38,8 +38,8 @@ describe('what is typed into the customization pages', () => {
   });
 
   it('shows any arguments as a line that reads back the same', () => {
-    const word = fc.string({ unit: fc.constantFrom(...'a "\'\\é') });
-    fc.assert(fc.property(fc.array(word), (words) => assert.deepEqual(splitWords(joinWords(words)), words)));
+    const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', 'é') });
+    for (const words of fc.sample(fc.array(word), { numRuns: 300, seed: 1 })) assert.deepEqual(splitWords(joinWords(words)), words);
   });
 
   it('hides what looks like a credential and nothing else, and refuses half an edit of it', () => {

@@ -1,6 +1,7 @@
 import './addons.css';
 import * as l10n from '@vscode/l10n';
 import { useState, type ReactNode } from 'react';
+import { folded } from '../../../extension/protocol/text';
 import { Button, Progress } from '../../ui/controls';
 import { ProblemNotice } from '../../ui/feedback';
 import { TextField } from '../../ui/fields';
@@ -43,15 +44,13 @@ export function InstallForm({ install, reload }: { install: (source: string) => 
   );
 }
 
-const plain = (text: string) => text.normalize('NFD').replaceAll(/\p{M}/gu, '').toLowerCase();
-
 /** A search box, and a test of whether some texts hold all of its words. */
 export function useFilter(label: string): [ReactNode, (...texts: string[]) => boolean] {
   const [query, setQuery] = useState('');
-  const words = plain(query).split(/\s+/);
+  const words = folded(query).split(/\s+/);
   return [
     <input key="filter" type="search" className="filter" aria-label={label} placeholder={label} value={query} onChange={(event) => setQuery(event.target.value)} />,
-    (...texts) => words.every((word) => plain(texts.join(' ')).includes(word)),
+    (...texts) => words.every((word) => folded(texts.join(' ')).includes(word)),
   ];
 }
 

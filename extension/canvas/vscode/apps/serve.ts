@@ -1,9 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { confirm } from '../../../backends/vscode/prompts';
 import { Apps } from '../../../customization/apps/apps';
 import { appsChannel, type App } from '../../../protocol/apps';
 import type { Services } from '../../services';
-import { confirm, showText } from '../customization/dialogs';
+import { showText } from '../customization/texts';
 import type { Page } from '../page';
 import { closeApp } from './panel';
 

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { conversationCommand } from '../../../conversations/vscode/target';
 import type { Services } from '../../services';
-import { provideTexts, showText } from './dialogs';
+import { provideTexts, showText } from './texts';
 import { inspect } from './inspect';
 import { reportMcpFailures } from './mcp-failures';
 

@@ -1,10 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { confirm } from '../../../backends/vscode/prompts';
 import { addonsChannel, type AddonKind } from '../../../protocol/customization';
 import type { Services } from '../../services';
 import type { Page } from '../page';
-import { confirm, showText } from './dialogs';
 import { foldersOn } from './places';
+import { showText } from './texts';
 
 export function serveAddons(page: Page, { backends, customization }: Services): void {
   async function on(backend: string, kind: AddonKind) {

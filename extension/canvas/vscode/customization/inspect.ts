@@ -1,12 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import type { Server } from '../../../backends/backend';
-import { withoutUser } from '../../../customization/addons/source';
 import type { Customization } from '../../../customization/customization';
 import { readLoaded } from '../../../customization/loaded';
 import type { Summary } from '../../../protocol/conversation';
 
 const firstLine = (text: string) => text.trim().split('\n')[0] ?? '';
-const item = (name: string, ...notes: string[]) => `- ${[`**${name}**`, ...notes.filter(Boolean)].join(' · ')}`;
+const item = (name: string, ...notes: string[]) => `- ${[name, ...notes.filter(Boolean)].join(' · ')}`;
 const section = (title: string, lines: string[]) => `## ${title}\n\n${lines.join('\n') || l10n.t('None.')}`;
 
 /** What a conversation loaded, as Markdown. */
@@ -21,7 +20,7 @@ export async function inspect(customization: Customization, server: Server, summ
     section(l10n.t('Skills'), loaded.skills.map(({ name, source }) => item(name, source))),
     section(l10n.t('Hooks'), loaded.hooks.map(({ event, matcher, action }) => item(event, matcher, action))),
     section(l10n.t('Plugins'), [
-      ...plugins.attached.map((source) => item(withoutUser(source), l10n.t('attached'))),
+      ...plugins.attached.map((source) => item(source, l10n.t('attached'))),
       ...plugins.found.map(({ name, path }) => item(name, path)),
       ...plugins.withheld.map((name) => item(name, l10n.t('not loaded, since it was not allowed'))),
     ]),

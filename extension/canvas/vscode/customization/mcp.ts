@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { confirm } from '../../../backends/vscode/prompts';
 import { withProgress } from '../../../common/vscode/commands';
 import type { Browser } from '../../../customization/mcp/oauth';
 import { mcpOffers } from '../../../customization/mcp/offers';
@@ -7,7 +8,6 @@ import { McpServers } from '../../../customization/mcp/servers';
 import { mcpChannel } from '../../../protocol/mcp';
 import type { Services } from '../../services';
 import type { Page } from '../page';
-import { confirm } from './dialogs';
 import { importMcpFiles } from './mcp-import';
 
 export function serveMcp(page: Page, { backends, customization }: Services): void {
