@@ -9,7 +9,6 @@ import { scriptedModel } from '../../support/model';
 import { createRepository, Repository } from '../../support/repository';
 import { runPath, scratchFolder } from '../../support/scratch';
 import { sharedBackends, sharedServer } from '../../support/server';
-import { until } from '../../support/until';
 import { MemoryVault } from '../../support/vault';
 import { converse, deleteConversations, hooksFile, newCustomization, pluginFiles } from './support';
 
@@ -98,32 +97,43 @@ describe("a repository's hooks and plugins", () => {
   });
 
   it("stop a later run when the script of a conversation's hook changes", async () => {
-    const { conversations, customization: { workspace } } = await features();
-    for (const { digest } of await workspace.find(server, place)) await workspace.setAllowed(place.folder, digest, true);
+    const {
+      conversations,
+      customization: { workspace },
+    } = await features();
+    for (const { digest } of await workspace.find(server, place))
+      await workspace.setAllowed(place.folder, digest, true);
     const script = (await scriptedModel()).script({ text: 'Done.' });
     const conversation = await conversations.start({ prompt: script.prompt(), folder: place.folder, where: 'folder' });
     await conversation.settled();
     assert.equal(repository.has('hook-ran'), true);
 
     repository.write({ 'scripts/my check.sh': 'touch changed-ran\n' });
-    await conversation.send({ text: 'Again.' });
-    const failed = await until(() => conversation.detail.queue.find(({ error }) => error), 'the message to be held back');
-    assert.match(failed.error, /hooks, which have changed/);
+    await assert.rejects(conversation.send({ text: 'Again.' }), { code: 'needs-consent' });
     assert.equal(repository.has('changed-ran'), false);
     await conversations.delete(conversation.id);
   });
 
   it('are found and kept off on a backend that is reached only through its API', async () => {
-    const backends = createBackends({ shell: new LocalShell(scratchFolder()), root: runPath('ROOT'), vault: new MemoryVault() });
+    const backends = createBackends({
+      shell: new LocalShell(scratchFolder()),
+      root: runPath('ROOT'),
+      vault: new MemoryVault(),
+    });
     try {
       await backends.attach({ name: 'Far', ...(await sharedBackends()).managed.server.address });
       const far = await backends.get('Far').connect();
       assert.equal(far.shell.local, false);
-      assert.deepEqual(await customization.workspace.find(far, place), await customization.workspace.find(server, place));
+      assert.deepEqual(
+        await customization.workspace.find(far, place),
+        await customization.workspace.find(server, place),
+      );
 
       const { plugins, hook_config: hooks } = await customization.additions(far, place);
       assert.equal(hooks, undefined);
-      assert.deepEqual(JSON.parse(readFileSync(join(plugins[0].source, '.plugin/plugin.json'), 'utf8')), { name: 'lint' });
+      assert.deepEqual(JSON.parse(readFileSync(join(plugins[0].source, '.plugin/plugin.json'), 'utf8')), {
+        name: 'lint',
+      });
     } finally {
       backends.dispose();
     }

@@ -37,9 +37,9 @@ describe('what is typed into the customization pages', () => {
     ]);
   });
 
-  it('shows any arguments as a line that reads back the same', () => {
+  it('shows any arguments as a line that reads back the same', async () => {
     const word = fc.string({ unit: fc.constantFrom('a', ' ', '"', "'", '\\', 'é') });
-    for (const words of fc.sample(fc.array(word), { numRuns: 300, seed: 1 })) assert.deepEqual(splitWords(joinWords(words)), words);
+    await fc.assert(fc.property(fc.array(word), (words) => assert.deepEqual(splitWords(joinWords(words)), words)));
   });
 
   it('hides what looks like a credential and nothing else, and refuses half an edit of it', () => {

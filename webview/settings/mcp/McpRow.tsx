@@ -24,7 +24,7 @@ export function McpRow({ backend, entry, testing, onTest, onEdit, reload }: Prop
   return (
     <Item
       title={name}
-      detail={<span className="exact">{draft.url || joinWords([draft.command, ...draft.args])}</span>}
+      detail={<div className="exact clamped">{draft.url || joinWords([draft.command, ...draft.args])}</div>}
       actions={
         <>
           {needsSignIn ? (
@@ -33,13 +33,23 @@ export function McpRow({ backend, entry, testing, onTest, onEdit, reload }: Prop
             </Button>
           ) : (
             <>
-              {draft.auth === 'oauth' && <IconButton icon="sign-in" label={l10n.t('Sign in to {0} again', name)} onClick={signIn} />}
+              {draft.auth === 'oauth' && (
+                <IconButton icon="sign-in" label={l10n.t('Sign in to {0} again', name)} onClick={signIn} />
+              )}
               <IconButton icon="beaker" label={l10n.t('Test {0}', name)} onClick={() => testing || onTest()} />
             </>
           )}
           <IconButton icon="edit" label={l10n.t('Edit {0}', name)} onClick={onEdit} />
-          <IconButton icon="trash" label={l10n.t('Remove {0}', name)} onClick={() => void run(() => host.remove(backend, name))} />
-          <EnabledBox name={name} value={entry.enabled} onChange={(value) => run(() => host.setEnabled(backend, name, value))} />
+          <IconButton
+            icon="trash"
+            label={l10n.t('Remove {0}', name)}
+            onClick={() => void run(() => host.remove(backend, name))}
+          />
+          <EnabledBox
+            name={name}
+            value={entry.enabled}
+            onChange={(value) => run(() => host.setEnabled(backend, name, value))}
+          />
         </>
       }
     >
