@@ -87,14 +87,14 @@ export class Checkout {
     return this.ledger.change((record) => credit(this.ledger, record, path, before, after));
   }
 
-  async turnChanges(turn: string): Promise<FileChange[] | undefined> {
-    const trees = await turnTrees(this.ledger, turn);
-    return trees && this.ledger.store.changes(trees.from, trees.to);
+  /** The checkpoints between which a turn's work lies. */
+  turnTrees(turn: string): Promise<{ from: string; to: string } | undefined> {
+    return turnTrees(this.ledger, turn);
   }
 
   async turnStat(turn: string): Promise<DiffStat | undefined> {
-    const changes = await this.turnChanges(turn);
-    return changes && statOf(changes);
+    const trees = await this.turnTrees(turn);
+    return trees && statOf(await this.ledger.store.changes(trees.from, trees.to));
   }
 
   /** The size of the work that is neither kept, rejected nor landed. */

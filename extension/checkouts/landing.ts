@@ -24,6 +24,8 @@ export interface Landing {
   conflicts: Conflict[];
   /** Holds the sides of the conflicts. */
   store: Store;
+  /** The folder from which their paths lead. */
+  root: string;
   commit?: string;
 }
 
@@ -37,6 +39,7 @@ export interface Destination {
 
 export async function land(ledger: Ledger, record: CheckoutRecord, options: LandOptions): Promise<Landing> {
   const { store, users } = ledger;
+  const { root } = users;
   const { message } = options;
   if (message !== undefined) requireRepository(record);
   const now = await seeSaved(ledger, record);
@@ -45,14 +48,14 @@ export async function land(ledger: Ledger, record: CheckoutRecord, options: Land
   if (record.place !== 'folder') {
     const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, users, [present, target]);
     conflicts = await mergeInto({ store, scan: users, check }, from, now, options);
-    if (conflicts.length && !options.markConflicts) return { conflicts, store };
-  } else if (message === undefined) return { conflicts, store };
+    if (conflicts.length && !options.markConflicts) return { conflicts, store, root };
+  } else if (message === undefined) return { conflicts, store, root };
 
   // If a hook refuses the commit, the work is in the folder and can be landed as a commit again.
   const commits = message !== undefined && !conflicts.length;
   const commit = commits ? await commitIn(ledger, record.source, 'HEAD', { from, to: now, message }) : undefined;
   markLanded(record, now);
-  return { conflicts, store, commit };
+  return { conflicts, store, root, commit };
 }
 
 export function markLanded(record: CheckoutRecord, now: string): void {

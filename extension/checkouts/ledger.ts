@@ -40,6 +40,8 @@ const LIST = sh`${COMPARE}${SEE}[ "$blended..$now" = "$KNOWN" ] || compare "$ble
 export class Ledger {
   readonly store: Store;
   readonly changed = new Emitter();
+  /** Every view, whoever asked for it. */
+  readonly viewed = new Emitter<View>();
   private readonly writers = pLimit(1);
   private readonly readers = pLimit(1);
   private nextView: Promise<View> | undefined;
@@ -88,7 +90,9 @@ export class Ledger {
     return (this.nextView ??= this.readers(async () => {
       await Promise.resolve();
       this.nextView = undefined;
-      return this.viewOf(await this.read());
+      const view = await this.viewOf(await this.read());
+      this.viewed.fire(view);
+      return view;
     }));
   }
 

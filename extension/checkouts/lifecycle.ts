@@ -43,11 +43,12 @@ export async function archive(ledger: Ledger, record: CheckoutRecord): Promise<v
   if (record.place === 'folder') return;
   const sight = await seeForRemoval(ledger, record);
   closeStep(record, sight.now);
-  const { stray } = await history(ledger, record);
+  const { ahead, stray } = await history(ledger, record);
   if (stray) await commitOnBranch(ledger, record, sight.now, { message: record.title || 'Archive', also: stray });
   record.archived = true;
   await ledger.save(record);
-  await demolish(ledger, record, false);
+  // A branch that holds nothing of its own is made again on restoring.
+  await demolish(ledger, record, !ahead && !stray && sight.now === record.marks.based);
 }
 
 /** Any step that fails before the work is on its branch leaves everything in place. */

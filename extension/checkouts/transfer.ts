@@ -28,5 +28,5 @@ export async function landElsewhere(
   const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, scan, [present, target]);
   const conflicts = await mergeInto({ store, scan, check }, base, work, options);
   if (!conflicts.length || options.markConflicts) markLanded(record, now);
-  return { conflicts, store };
+  return { conflicts, store, root: scan.root };
 }

@@ -13,9 +13,10 @@ load() { [ ! -f "$SCAN/index" ] || cp -p "$SCAN/index" "$T/disk.index"; }
 save() { mv -f "$T/disk.index" "$SCAN/index"; }
 listing() { g disk -c core.quotePath="$1" ls-files --exclude-per-directory=.gitignore --exclude-from="$T/exclude" $2; }
 
+# The OpenHands planner keeps its notes in .agents_tmp.
 gather_excludes() {
   for file in "$USER_EXCLUDES" "$REPO_EXCLUDES" "$SCAN/exclude"; do [ ! -f "$file" ] || set -- "$@" "$file"; done
-  LC_ALL=C awk 'BEGIN { print ENVIRON["OWN_FILES"] } { sub(/^\357\273\277/, ""); print }' "$@" </dev/null >"$T/exclude"
+  LC_ALL=C awk 'BEGIN { print ENVIRON["OWN_FILES"]; print ".agents_tmp/" } { sub(/^\357\273\277/, ""); print }' "$@" </dev/null >"$T/exclude"
 }
 
 # Names on stdin become patterns that match them.

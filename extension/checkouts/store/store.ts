@@ -100,6 +100,12 @@ export class Store {
     return Buffer.from((await this.run('g none cat-file blob "$BLOB"', { BLOB: blob }))[0]!, 'latin1');
   }
 
+  /** A file that the tree lacks is empty. */
+  async readPath(tree: string, path: string): Promise<Buffer> {
+    const [content] = await this.run('g none cat-file blob "$TREE:$FILE" 2>/dev/null || :', { TREE: tree, FILE: path });
+    return Buffer.from(content!, 'latin1');
+  }
+
   async write(content: Uint8Array): Promise<string> {
     return (await this.run('g none hash-object -w --stdin', {}, { input: content }))[0]!.trim();
   }

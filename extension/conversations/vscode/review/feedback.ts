@@ -1,0 +1,76 @@
+import * as l10n from '@vscode/l10n';
+import * as vscode from 'vscode';
+import { Lifetime, type Disposable } from '../../../common/lifetime';
+import type { Conversations } from '../../conversations';
+import { conversationCommand } from '../target';
+import { Comments } from './comments';
+import { Problems } from './problems';
+import type { Reviews } from './reviews';
+
+const SETTLE_MS = 200;
+
+/** Comments and new problems, each with a button in the status bar that sends them back. */
+export function offerFeedback(conversations: Conversations, reviews: Reviews, memory: vscode.Memento): Disposable {
+  const comments = new Comments(conversations, reviews, memory);
+  const problems = new Problems(conversations);
+  const sendComments = new SendButton('sendComments', l10n.t('Send Comments'));
+  const sendProblems = new SendButton('sendProblems', l10n.t('Send New Problems'));
+
+  const update = () => {
+    const latest = comments.waiting().at(-1);
+    const count = comments.waiting().filter((id) => id === latest).length;
+    const label = count === 1 ? l10n.t('Send 1 Comment') : l10n.t('Send {0} Comments', count);
+    sendComments.offer(latest, `$(comment-discussion) ${label}`, l10n.t('Send them to the agent as one message'));
+
+    const review = reviews
+      .all()
+      .find(({ conversation, changes }) => conversation.summary.status === 'idle' && changes.length);
+    const found = review ? problems.introduced(review).length : 0;
+    const text = found === 1 ? l10n.t('Send 1 New Problem') : l10n.t('Send {0} New Problems', found);
+    const tooltip = l10n.t('Ask the agent of "{0}" for a fix', review?.conversation.summary.title ?? '');
+    sendProblems.offer(found ? review?.id : undefined, `$(warning) ${text}`, tooltip);
+  };
+  let timer: NodeJS.Timeout | undefined;
+  const soon = () => {
+    timer ??= setTimeout(() => {
+      timer = undefined;
+      update();
+    }, SETTLE_MS);
+  };
+  update();
+
+  return new Lifetime(
+    comments,
+    problems,
+    sendComments,
+    sendProblems,
+    { dispose: () => clearTimeout(timer) },
+    comments.onDidChange(update),
+    reviews.onDidChange(soon),
+    vscode.languages.onDidChangeDiagnostics(soon),
+    conversations.onDidChange(({ current, previous }) => current?.status !== previous?.status && soon()),
+    conversationCommand(conversations, 'sendComments', (conversation) => comments.send(conversation)),
+    conversationCommand(conversations, 'sendProblems', async ({ id }) => problems.send(await reviews.open(id))),
+  );
+}
+
+class SendButton implements Disposable {
+  private readonly item: vscode.StatusBarItem;
+  private readonly command: vscode.Command;
+
+  constructor(command: string, name: string) {
+    this.item = vscode.window.createStatusBarItem(`agentCanvas.${command}`, vscode.StatusBarAlignment.Left, 2);
+    this.item.name = name;
+    this.command = { command: `agentCanvas.${command}`, title: name };
+  }
+
+  offer(conversation: string | undefined, text: string, tooltip: string): void {
+    if (!conversation) return this.item.hide();
+    Object.assign(this.item, { text, tooltip, command: { ...this.command, arguments: [conversation] } });
+    this.item.show();
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+}
