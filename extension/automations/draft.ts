@@ -3,6 +3,7 @@ import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import { limits } from '../../config/defaults.json';
 import { CanvasError } from '../common/errors';
+import { checkMarks } from '../conversations/marks';
 import type { AutomationDraft } from '../protocol/automations';
 import { Timetable } from './schedule';
 import { isSchedule } from './trigger';
@@ -26,7 +27,7 @@ export const TaskSettings = v.object({
   approvals: v.optional(v.picklist(['always', 'risky', 'never'])),
   plan: v.optional(v.boolean()),
   plugins: v.optional(v.array(v.string())),
-  spendingCap: v.optional(v.pipe(v.number(), v.finite(), v.gtValue(0))),
+  spendingCap: v.optional(v.number()),
 });
 
 const Hook = v.object({
@@ -76,6 +77,7 @@ export function checkDraft(input: unknown, foreign?: AutomationDraft): Automatio
   if (task.prompt.length > limits.automationPromptCharacters) {
     throw refuse(l10n.t('The prompt is longer than {0} characters.', limits.automationPromptCharacters));
   }
+  checkMarks(task);
   if (timeLimit !== undefined && !(timeLimit > 0 && timeLimit <= limits.automationMinutes)) {
     throw refuse(l10n.t('The time limit must be above 0 and at most {0} minutes.', limits.automationMinutes));
   }

@@ -102,9 +102,9 @@ export class Runner {
     const checkout = (await conversation.checkout())!;
     const { files } = await checkout.pending();
     if (files === 0) await checkout.archive();
-    const { cost = 0, spendingCap = Infinity, activity } = conversation.summary;
+    const { cost = 0, spendingCap = Infinity } = conversation.summary;
     if (ending === 'over-time') return this.complete(`The agent was stopped at the time limit of ${timeLimit} min.`);
-    if (ending === 'failed') return this.complete(activity ?? 'The agent failed.');
+    if (ending === 'failed') return this.complete(await failureOf(conversation));
     if (ending === 'stopped' && cost >= spendingCap)
       return this.complete(`The agent was stopped at the spending cap of $${spendingCap}.`);
     if (ending !== 'finished') return this.cancel(Phase.stopped);
@@ -142,4 +142,12 @@ export class Runner {
     const info = await (await managed.connect()).client.conversations.getConversation(id);
     return new Conversation(toListing(info, managed.id), this.around);
   }
+}
+
+/** The first error names the cause, and those after it are its echoes. */
+async function failureOf(conversation: Conversation): Promise<string> {
+  const { rows } = await conversation.rows();
+  const turn = rows.slice(rows.findLastIndex(({ kind }) => kind !== 'notice' && kind !== 'turnEnd') + 1);
+  const error = turn.filter((row) => row.kind === 'notice').find(({ level }) => level === 'error');
+  return error?.text ?? conversation.summary.activity ?? 'The agent failed.';
 }
