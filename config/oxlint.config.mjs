@@ -51,7 +51,11 @@ export default {
     // These need the types that tests leave out.
     {
       files: ['**/test/**'],
-      rules: { 'typescript/require-array-sort-compare': 'off', 'typescript/restrict-template-expressions': 'off' },
+      rules: {
+        'import/default': 'off',
+        'typescript/require-array-sort-compare': 'off',
+        'typescript/restrict-template-expressions': 'off',
+      },
     },
     ...layers.flatMap(layerRules),
     forbid('**/webview/**', [host, toolkit, ...transports]),

@@ -18,7 +18,7 @@ import type {
 import { RESUME_PROMPT } from '../protocol/gate';
 import type { Draft, RowPage } from '../protocol/rows';
 import type { Feed } from './feed';
-import type { Listing } from './listing';
+import { isActive, type Listing } from './listing';
 import { checkMarks } from './marks';
 import { preview, wholeOutput } from './reader';
 import { rewind, undoRewind } from './rewinds';
@@ -29,8 +29,6 @@ import { isRunning, Runs } from './runs';
 import { Session, type Surroundings } from './session';
 import { summarize } from './summary';
 import { Upkeep } from './upkeep';
-
-const GOAL_ROUNDS = 10;
 
 /** One conversation, as commands, views and the API use it. It needs no editor. */
 export class Conversation implements Disposable {
@@ -77,7 +75,8 @@ export class Conversation implements Disposable {
       })),
       usage: state.usage,
       abilities: { ...state.abilities },
-      canResume: summary.status === 'failed' || (summary.status === 'idle' && state.execution === 'paused'),
+      canResume:
+        summary.status === 'failed' || (summary.status === 'idle' && (state.execution === 'paused' || !!state.goal)),
       canUndoRewind: rewinds.length > 0,
     };
   }
@@ -178,6 +177,8 @@ export class Conversation implements Disposable {
   /** Once what was sent or answered has run its course and has its checkpoint, or waits for an answer. */
   settled(): Promise<Status> {
     return this.session.withFeed(async (feed) => {
+      // Nothing can be running on a backend that is stopped, and it is not started just to say so.
+      if (this.backend.state.name === 'stopped' && !isActive(this.summary.status)) return this.summary.status;
       do {
         await until(
           this.onDidChange,
@@ -237,14 +238,7 @@ export class Conversation implements Disposable {
 
   /** The agent works in rounds, until a judge finds the objective met. */
   pursueGoal(objective: string): Promise<void> {
-    return this.whenIdle(async (step) => {
-      const { messages, executionSeq } = step.state;
-      await this.runs.prepare(step);
-      await (await this.checkout())?.beginTurn(this.session.turnKey(messages + 1));
-      await this.session.outbox.update((contents) => (contents.begun = messages + 1));
-      await step.server.client.conversations.startGoal(this.id, { objective, max_iterations: GOAL_ROUNDS });
-      await step.feed.reach(() => step.state.executionSeq > executionSeq);
-    });
+    return this.whenIdle((step) => this.runs.pursue(step, objective));
   }
 
   dispose(): void {

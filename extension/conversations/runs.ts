@@ -5,6 +5,7 @@ import { coalesce } from '../common/coalesce';
 import { CanvasError, hasCode, messageOf } from '../common/errors';
 import { Emitter, until } from '../common/events';
 import type { Answer, Message } from '../protocol/conversation';
+import { closed } from './feed';
 import { isActive, statusOf } from './listing';
 import { checkMessage, toContent } from './message';
 import type { OutboxContents, Waiting } from './outbox';
@@ -14,8 +15,9 @@ import type { Session, Step } from './session';
 /** The server is still winding up the run before. */
 const WINDING_UP_MS = 25;
 const NO_SLOT_MS = 1000;
+const GOAL_ROUNDS = 10;
 
-export const isRunning = (state: FoldState) => isActive(statusOf(state.execution));
+export const isRunning = (state: FoldState) => state.goal === 'running' || isActive(statusOf(state.execution));
 
 const isBusy = (error: unknown) => hasCode(error, 'http-409', 'http-429');
 
@@ -42,6 +44,7 @@ export class Runs {
     const { session } = this;
     const { outbox } = session;
     const id = randomUUID();
+    if (session.disposed) throw closed();
     const overrules = session.listing.summary.request?.id;
     await session.backend.connect();
     await outbox.update(({ queue }) =>
@@ -77,6 +80,7 @@ export class Runs {
     this.checkBudget();
     await this.session.exclusively(async (step) => {
       if (isRunning(step.state)) return;
+      if (step.state.goal) return this.pursue(step);
       await (await this.session.checkout())?.resumeTurn();
       await this.oweRun(step);
     });
@@ -130,8 +134,30 @@ export class Runs {
     }
   });
 
+  /** Starts the server's goal loop, or without an objective resumes it. */
+  async pursue(step: Step, objective?: string): Promise<void> {
+    const { session } = this;
+    const { agentKind, approvals } = session.listing.summary;
+    if (agentKind === 'acp') throw new CanvasError('no-goals', l10n.t('Only the OpenHands agent can pursue a goal.'));
+    // Between rounds the server runs whatever waits for approval.
+    if (approvals !== 'never') {
+      const message = l10n.t(
+        'A goal runs unattended, and cannot stop to ask. Set approvals to "never" first, at best in a container.',
+      );
+      throw new CanvasError('needs-never', message);
+    }
+    const { messages, executionSeq } = step.state;
+    await this.prepare(step);
+    await (await session.checkout())?.beginTurn(session.turnKey(messages + 1));
+    await session.outbox.update((contents) => Object.assign(contents, { begun: messages + 1, rewinds: [] }));
+    const { conversations } = step.server.client;
+    if (objective === undefined) await conversations.resumeGoal(session.id);
+    else await conversations.startGoal(session.id, { objective, max_iterations: GOAL_ROUNDS });
+    await step.feed.reach(() => step.state.executionSeq > executionSeq);
+  }
+
   /** What must hold before any run. */
-  async prepare({ driver, server }: Step): Promise<void> {
+  private async prepare({ driver, server }: Step): Promise<void> {
     this.checkBudget();
     const { agents, customization } = this.session.around;
     const { summary } = this.session.listing;

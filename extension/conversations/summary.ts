@@ -12,7 +12,7 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
   if (feed?.live) {
     const { state } = feed.transcript;
     const [request] = state.requests;
-    summary.status = request ? 'waiting' : statusOf(state.execution);
+    summary.status = request ? 'waiting' : state.goal === 'running' ? 'working' : statusOf(state.execution);
     summary.request = request && { id: request.id, title: request.title };
     summary.activity = activityOf(feed.transcript, summary.directory);
     summary.cost = state.usage?.cost || summary.cost;

@@ -3,8 +3,8 @@ import * as l10n from '@vscode/l10n';
 import { coalesce } from '../common/coalesce';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import { inBackground } from '../common/log';
-import { isActive } from './listing';
-import { hasWork, isRunning, type Runs } from './runs';
+import { isActive, statusOf } from './listing';
+import { hasWork, type Runs } from './runs';
 import type { Session } from './session';
 
 /** What a conversation needs done as it goes, whether or not anyone looks at it. */
@@ -50,7 +50,7 @@ export class Upkeep implements Disposable {
     session.listing = { ...session.listing, checkpointedSeq: state.executionSeq };
     const [checkout, { begun = 0, runAfter = -Infinity }] = await Promise.all([this.checkout(), outbox.read()]);
     if (!checkout) return;
-    if (isRunning(state)) {
+    if (isActive(statusOf(state.execution))) {
       if (state.messages <= begun) return;
       // The message did not come from us: it is a goal's next round, or another client's.
       await checkout.beginTurn(session.turnKey(state.messages));

@@ -74,6 +74,8 @@ export interface ToolRow extends RowBase {
   diff?: InlineDiff;
   /** A data URL. */
   image?: string;
+  /** What the agent wants the user to see. */
+  shows?: { path?: string; line?: number; url?: string };
   /** Set when the output or diff is cut short: the event that holds all of it. */
   clippedFrom?: string;
 }

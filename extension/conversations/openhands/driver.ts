@@ -21,6 +21,8 @@ export function openHandsDriver({ server, id }: DriverTarget, { directory, state
 
   return {
     async setApprovals(mode) {
+      // A goal loop would approve whatever came to wait.
+      if (mode !== 'never' && state().goal === 'running') await conversations.stopGoal(id);
       const { confirmation_policy, security_analyzer } = policyOf(mode, directory);
       // The server goes back to the creation's values when it reloads a conversation, and does not say so.
       await Promise.all([
@@ -45,6 +47,7 @@ export function openHandsDriver({ server, id }: DriverTarget, { directory, state
     async stop() {
       if (state().execution === 'waiting_for_confirmation') await reject(STOPPED);
       await conversations.interruptConversation(id);
+      if (state().goal === 'running') await conversations.stopGoal(id);
     },
 
     async forget({ event }) {

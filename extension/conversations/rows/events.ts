@@ -60,7 +60,7 @@ interface Failure {
 
 type Texts<Name extends string> = Partial<Record<Name, string | null>>;
 
-export type Action = { kind: string; insert_line?: number | null; data?: object } & Texts<
+export type Action = { kind: string; line?: number | null; data?: object } & Texts<
   | 'command'
   | 'path'
   | 'file_path'

@@ -51,6 +51,7 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
     const { state } = transcript;
     endTurn(transcript, 'interrupted');
     state.turn++;
+    if (state.goal === 'interrupted') state.goal = undefined;
     state.turnStartedAt = Date.parse(event.timestamp);
     transcript.put({
       id,
@@ -195,6 +196,7 @@ interface Goal {
 }
 
 function foldGoal({ objective, status, iteration, max_iterations, verdict }: Goal, transcript: Transcript): void {
+  transcript.state.goal = status === 'running' || status === 'interrupted' ? status : undefined;
   transcript.put({
     id: `goal:${transcript.state.seq}`,
     kind: 'goal',

@@ -25,6 +25,8 @@ export function endTurn(transcript: Transcript, unfinished: ToolState): void {
     if (row.kind === 'turnEnd') break;
     if (row.kind === 'tool' && row.state === 'running') transcript.put({ ...row, state: unfinished });
   }
-  const { last, state } = transcript;
+  const { state } = transcript;
+  // A goal's verdict comes after the end of the turn that it judges.
+  const last = transcript.slice(transcript.total - 3).findLast(({ kind }) => kind !== 'goal');
   if (last && last.turn > 0 && last.kind !== 'turnEnd') transcript.put({ id: `end:${state.seq}`, kind: 'turnEnd' });
 }

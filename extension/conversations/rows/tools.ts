@@ -1,6 +1,7 @@
 import type { ProposedAction, ProposedEdit } from '../../protocol/conversation';
 import type { ToolKind, ToolRow } from '../../protocol/rows';
 import { readContent } from '../message';
+import { SHOW_TOOL } from '../openhands/show-tool';
 import { clipOutput, inlineDiff, oneLine } from './clip';
 import type { Action, Known } from './events';
 
@@ -9,7 +10,7 @@ const KINDS: [RegExp, ToolKind][] = [
   [/^(Terminal|ExecuteBash)/, 'command'],
   [/^PlanningFileEditor/, 'plan'],
   [/^(FileEditor|StrReplaceEditor|EditAction|WriteFile|ApplyPatch)/, 'edit'],
-  [/^(ReadFile|ListDirectory)/, 'read'],
+  [/^(ReadFile|ListDirectory|ClientAction_show_in_editor)/, 'read'],
   [/^(Glob|Grep)/, 'search'],
   [/^Browser/, 'browser'],
   [/^MCPTool/, 'mcp'],
@@ -35,7 +36,7 @@ export function toolRow(event: Known<'ActionEvent'>): Omit<ToolRow, 'seq' | 'tur
   const path = action?.path ?? action?.file_path ?? undefined;
   const subject = {
     command: action?.command,
-    read: path,
+    read: path ?? action?.url,
     edit: path,
     plan: path,
     search: action?.pattern,
@@ -55,6 +56,8 @@ export function toolRow(event: Known<'ActionEvent'>): Omit<ToolRow, 'seq' | 'tur
     title: oneLine(subject || name),
     input: input && clipOutput(input, event.id).output,
     path: isFile ? path : undefined,
+    shows:
+      name === SHOW_TOOL.name ? { path, line: action?.line ?? undefined, url: action?.url ?? undefined } : undefined,
   };
 }
 

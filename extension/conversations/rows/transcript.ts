@@ -28,6 +28,8 @@ export interface FoldState {
   costByDay?: Record<string, number>;
   turnStartedAt?: number;
   turnEndedAt?: number;
+  /** A goal loop is going, also between its runs, or was cut short. */
+  goal?: 'running' | 'interrupted';
   /** The ACP fold is passing over a prompt that the server sent again. */
   replaying?: boolean;
 }

@@ -7,6 +7,7 @@ import type { Starter } from '../start';
 import { registerCommands } from './commands';
 import { notifyOfChanges } from './notifications';
 import { registerOrganising } from './organise';
+import { followAgentShows } from './shown-by-agent';
 import { showStatus } from './status';
 import { ConversationTree } from './tree';
 
@@ -23,6 +24,7 @@ export function activateConversations(context: vscode.ExtensionContext, uses: St
     notifyOfChanges(conversations, uses.shell),
     registerCommands(conversations, uses.agents),
     registerOrganising(conversations),
+    followAgentShows(conversations),
   );
   return conversations;
 }
