@@ -26,9 +26,11 @@ export async function siteOf(services: Services, scope: Scope): Promise<Site> {
   return { backend, shell: await backend.shell(), directory, folder };
 }
 
-/** Reads a repository without taking its locks or running its programs. Gives nothing where git fails. */
-export async function readGit({ shell, directory }: Site, ...args: string[]): Promise<string | undefined> {
+/** Reads a repository without taking its locks. Gives nothing where git fails. */
+export async function readGit({ backend, shell, directory }: Site, ...args: string[]): Promise<string | undefined> {
+  // A container's agent writes its clone's git configuration, which can name programs: they must run inside.
+  const machine = backend.kind === 'container' ? (await backend.connect()).shell : shell;
   const safely = ['--no-optional-locks', '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false'];
-  const { code, stdout } = await shell.run(['git', ...safely, '-C', directory, ...args]);
+  const { code, stdout } = await machine.run(['git', ...safely, '-C', directory, ...args]);
   return code === 0 ? stdout.toString() : undefined;
 }

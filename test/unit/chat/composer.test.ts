@@ -52,6 +52,14 @@ describe('Mentions', () => {
     assert.match((await gitChanges(siteIn(repository.root))).text, /-one\n\+two\n+Untracked files:\n日本\.txt/);
   });
 
+  it("never run the host's git in a container's clone", async () => {
+    const ran = [];
+    const inside = { run: async (argv) => (ran.push(argv), { code: 0, stdout: Buffer.from('a.txt') }) };
+    const backend = { kind: 'container', connect: async () => ({ shell: inside }) };
+    await gitChanges({ backend, shell: { run: assert.fail }, directory: '/clone' });
+    assert.equal(ran.length, 2);
+  });
+
   it('say when they are cut short', () => {
     const { name, text } = textAttachment('Git changes', 'x'.repeat(100_050));
     assert.equal(name, 'Git changes (first 100000 characters)');

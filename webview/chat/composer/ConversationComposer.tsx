@@ -41,7 +41,7 @@ export function ConversationComposer() {
     { name: 'compact', description: l10n.t('Summarise earlier turns to free context'), run: compact },
     {
       name: 'goal',
-      description: l10n.t('Work in rounds until an objective is met'),
+      description: l10n.t('Work in rounds, unasked, until an objective is met'),
       needsText: true,
       run: job('goal', String, (text) => host.pursueGoal(id, text)),
     },

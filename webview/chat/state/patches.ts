@@ -56,3 +56,14 @@ export function remembered({ total, rows }: Known): Known {
   const last = new Map([...rows].filter(([position]) => position >= total - PAGE_ROWS));
   return { ...NOTHING, total, rows: last };
 }
+
+/** A draft stands where its rows will, so that nothing moves or is built again when it becomes them. */
+export function draftRows(draft: Draft | undefined): Row[] {
+  if (!draft) return [];
+  const { id, text, reasoning } = draft;
+  const rows = [
+    { id, seq: -1, turn: 0, kind: 'thought', text: reasoning },
+    { id, seq: -1, turn: 0, kind: 'agent', text },
+  ] as const;
+  return rows.filter((row) => row.text);
+}

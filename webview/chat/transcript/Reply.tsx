@@ -7,7 +7,7 @@ const KEPT_PARSERS = 200;
 
 const parsers = new Map<string, GrowingMarkdown>();
 
-/** A reply has the id of the draft that it was, so the draft's parsing carries over, as it does when a row scrolls back. */
+/** A reply that scrolls back into view is not parsed again. */
 function parserOf(id: string): GrowingMarkdown {
   const parser = parsers.get(id) ?? new GrowingMarkdown();
   parsers.set(id, parser);
@@ -16,7 +16,7 @@ function parserOf(id: string): GrowingMarkdown {
 }
 
 export function Reply({ id, text }: { id: string; text: string }) {
-  return <Markdown key={id} text={text} parser={parserOf(id)} />;
+  return <Markdown text={text} parser={parserOf(id)} />;
 }
 
 export function Thought({

@@ -14,15 +14,22 @@ import { UserMessage } from './UserMessage';
 
 const percent = (score: number) => formatNumber(score, { style: 'percent' });
 
-/** A `revealed` row is the target of a search, and unfolds. */
-export const RowView = memo(function RowView({ row, revealed }: { row: Row; revealed: boolean }): ReactElement {
+interface Props {
+  row: Row;
+  /** It is the target of a search, and unfolds. */
+  revealed: boolean;
+  /** It is a thought that is still arriving. */
+  thinking?: boolean;
+}
+
+export const RowView = memo(function RowView({ row, revealed, thinking }: Props): ReactElement {
   switch (row.kind) {
     case 'user':
       return <UserMessage row={row} revealed={revealed} />;
     case 'agent':
       return <AgentMessage {...row} />;
     case 'thought':
-      return <Thought id={row.id} text={row.text} revealed={revealed} />;
+      return <Thought id={row.id} text={row.text} live={thinking} revealed={revealed} />;
     case 'tool':
       return <ToolCall row={row} revealed={revealed} />;
     case 'tasks':

@@ -1,6 +1,7 @@
 import { memo, useEffect, type ReactNode } from 'react';
 import { PAGE_ROWS } from '../../../extension/protocol/chat';
 import { chat, host, useChat, useConversation } from '../state/chat';
+import { draftRows } from '../state/patches';
 import { groupAt, type Group } from './groups';
 import { Revealed } from './Revealed';
 import { RowView } from './RowView';
@@ -31,6 +32,8 @@ export const Slice = memo(function Slice({ first }: { first: number }) {
   const end = useChat((state) => Math.min(first + SLICE_ROWS, state.known.total));
   const toggled = useChat((state) => state.toggled);
   const reveal = useChat((state) => state.reveal);
+  // Only the slices at the end render again as a reply streams.
+  const draft = useChat(({ known }) => (known.total < first + SLICE_ROWS ? known.draft : undefined));
   const positions = Array.from({ length: end - first }, (_, index) => first + index);
 
   const incomplete = positions.some((position) => !rows.has(position));
@@ -59,6 +62,15 @@ export const Slice = memo(function Slice({ first }: { first: number }) {
       <div key={position} className={`row ${row.kind}-row${group ? ' grouped' : ''}${isTarget ? ' revealed' : ''}`}>
         <RowView row={row} revealed={isTarget} />
         {isTarget && <Revealed request={reveal} />}
+      </div>,
+    );
+  }
+  for (const [index, row] of draftRows(draft).entries()) {
+    const position = end + index;
+    if (position < first || position >= first + SLICE_ROWS) continue;
+    lines.push(
+      <div key={position} className={`row ${row.kind}-row`}>
+        <RowView row={row} revealed={false} thinking={!draft!.text} />
       </div>,
     );
   }

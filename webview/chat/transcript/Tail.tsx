@@ -2,27 +2,16 @@ import * as l10n from '@vscode/l10n';
 import type { Message } from '../../../extension/protocol/conversation';
 import { Icon } from '../../ui/controls';
 import { useChat } from '../state/chat';
-import { Reply, Thought } from './Reply';
 
-/** What follows the last row. Only this renders again as a reply streams. */
+/** What follows the last row: messages on their way, and a sign of life. */
 export function Tail({ sending }: { sending: Message[] }) {
-  const draft = useChat((state) => state.known.draft);
+  const streaming = useChat((state) => state.known.draft !== undefined);
   const queued = useChat((state) => state.known.detail?.queue);
   const lastSaid = useChat(({ known }) => known.rows.get(known.total - 1));
   const hasArrived = ({ text }: Message) =>
     (lastSaid?.kind === 'user' && lastSaid.text === text) || queued?.some((message) => message.text === text);
   return (
     <div className="tail">
-      {draft?.reasoning && (
-        <div className="row thought-row">
-          <Thought id={draft.id} text={draft.reasoning} live={!draft.text} />
-        </div>
-      )}
-      {draft?.text && (
-        <div className="row agent-row">
-          <Reply id={draft.id} text={draft.text} />
-        </div>
-      )}
       {sending
         .filter((message) => !hasArrived(message))
         .map(({ text }, index) => (
@@ -30,7 +19,7 @@ export function Tail({ sending }: { sending: Message[] }) {
             <div className="bubble plain-text">{text}</div>
           </div>
         ))}
-      {!draft && <Activity sending={sending.length > 0} />}
+      {!streaming && <Activity sending={sending.length > 0} />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { Icon } from '../../ui/controls';
 import { OpenFile } from '../../ui/text/Inline';
 import type { FilePlace } from '../../ui/text/places';
 import { attempt, chat, host, useChat, useConversation } from '../state/chat';
+import { draftRows } from '../state/patches';
 import { useStore } from '../state/store';
 import { UnsentStore } from '../state/unsent';
 import { useFollowing } from './following';
@@ -14,7 +15,7 @@ import { Tail } from './Tail';
 
 export function Transcript() {
   const conversation = useConversation();
-  const count = useChat((state) => Math.ceil(state.known.total / SLICE_ROWS));
+  const count = useChat(({ known }) => Math.ceil((known.total + draftRows(known.draft).length) / SLICE_ROWS));
   const reveal = useChat((state) => state.reveal);
   const scroller = useRef<HTMLDivElement>(null);
   const { following, follow } = useFollowing(scroller, !reveal);

@@ -5,6 +5,7 @@ import { GrowingMarkdown, type Block } from './blocks';
 import { CodeBlock } from './CodeBlock';
 import { inline } from './Inline';
 
+const TABLE_PART_ROWS = 60;
 const DEEPEST_NESTING = 40;
 const TOO_DEEP = new RegExp(`^(?:[ \\t]*(?:>|[-*+] |\\d+[.)] )){${DEEPEST_NESTING}}`, 'm');
 
@@ -46,7 +47,12 @@ const BlockView = memo(function BlockView({ block }: { block: Block }): ReactNod
       return (
         <div className="table" tabIndex={0}>
           {(block as Tokens.Table[]).map((piece, index) => (
-            <TablePiece key={index} piece={piece} continued={index > 0} divided={block.length > 1} />
+            <TablePiece
+              key={index}
+              piece={piece}
+              continued={index > 0}
+              divided={block.length > 1 || piece.rows.length > TABLE_PART_ROWS}
+            />
           ))}
         </div>
       );
@@ -77,18 +83,23 @@ const TablePiece = memo(function TablePiece(props: { piece: Tokens.Table; contin
     row.map(({ tokens, align }, key) =>
       createElement(tag, { key, style: { textAlign: align ?? undefined } }, inline(tokens)),
     );
-  return (
-    <table className={divided ? 'divided' : undefined}>
-      {!continued && (
-        <thead>
-          <tr>{cells('th', piece.header)}</tr>
-        </thead>
-      )}
-      <tbody>
-        {piece.rows.map((row, index) => (
-          <tr key={index}>{cells('td', row)}</tr>
-        ))}
-      </tbody>
-    </table>
-  );
+  return Array.from({ length: Math.ceil(piece.rows.length / TABLE_PART_ROWS) || 1 }, (_, part) => {
+    const rows = piece.rows.slice(part * TABLE_PART_ROWS, (part + 1) * TABLE_PART_ROWS);
+    return (
+      <div key={part} style={{ containIntrinsicBlockSize: `auto ${rows.length * 1.35}lh` }}>
+        <table className={divided ? 'divided' : undefined}>
+          {!continued && part === 0 && (
+            <thead>
+              <tr>{cells('th', piece.header)}</tr>
+            </thead>
+          )}
+          <tbody>
+            {rows.map((row, index) => (
+              <tr key={index}>{cells('td', row)}</tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    );
+  });
 });
