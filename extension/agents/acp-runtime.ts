@@ -8,23 +8,15 @@ import { accessOf, givenVariables } from './credentials/access';
 import { ANTHROPIC_URL, OAUTH_TOKEN, refuseConflict } from './credentials/fields';
 import { saysSignedIn, variableOf } from './credentials/login';
 import { settingsFix } from './fixes';
-import {
-  allowedMcpServers,
-  asSources,
-  replaceSecrets,
-  type AcpLaunch,
-  type Held,
-  type Runtime,
-  type Target,
-} from './runtime';
+import { offersOf, type Held, type Offered } from './held';
+import { allowedMcpServers, asSources, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
 import type { Secrets } from './secrets/secrets';
 import type { Keys } from './store/keys';
 
 /** The server gives an agent 90 s to start. */
 const DISCOVERY_SECONDS = 120;
 
-interface Discovery {
-  available_models: { model_id: string; name?: string | null }[];
+interface Discovery extends Offered {
   error: { detail: string } | null;
 }
 
@@ -58,13 +50,9 @@ export class AcpRuntime implements Runtime {
     const found = await target.server.client.post<Discovery>('/api/acp/models', request, {
       timeoutSeconds: DISCOVERY_SECONDS,
     });
-    if (!found.error) return found.available_models.map(({ model_id: id, name }) => ({ id, label: name ?? id }));
+    if (!found.error) return offersOf(found);
     const message = l10n.t('{0} did not start: {1}', target.profile.name, found.error.detail);
     throw new CanvasError('agent-failed', message, { fix: settingsFix('agents', target.profile.id) });
-  }
-
-  switchModel({ server }: Target, conversation: string, model: string): Promise<void> {
-    return server.client.conversations.switchAcpModel(conversation, model);
   }
 
   private async program(target: Target, work?: Work) {

@@ -4,17 +4,18 @@ import type { Event } from '../common/events';
 import type { Shell } from '../common/shell';
 import type { Vault } from '../common/vault';
 import type { Work } from '../common/work';
-import type { Profile } from '../protocol/agents';
+
 import type { AgentChoice } from '../protocol/conversation';
 import { AcpRuntime } from './acp-runtime';
 import { definitionsFor } from './ahead';
 import { Given } from './given';
+import { heldBy, isAcp, offersOf } from './held';
 import { Models, type EditorModels } from './models/models';
 import { modelOf, OpenHandsRuntime } from './openhands-runtime';
 import { isBackendProfile, withDetails } from './profiles/backend-profiles';
 import { findProfile, Profiles } from './profiles/profiles';
 import { Roster, type Agent } from './profiles/roster';
-import type { AcpLaunch, Held, OpenHandsLaunch, Runtime, Target } from './runtime';
+import type { AcpLaunch, OpenHandsLaunch, Runtime, Target } from './runtime';
 import { Secrets } from './secrets/secrets';
 import type { Definitions } from './store/definitions';
 import { Keys, slotsOf } from './store/keys';
@@ -49,7 +50,7 @@ export class Agents {
   readonly profiles: Profiles;
   readonly savedModels: Models;
   readonly secrets: Secrets;
-  private readonly runtimes: Record<Profile['kind'], Runtime>;
+  private readonly runtimes: { openhands: Runtime & Pick<OpenHandsRuntime, 'switchModel'>; acp: Runtime };
   private readonly given = new Given();
 
   constructor({ shell, backends, vault, editorModels, prepared }: Uses) {
@@ -106,7 +107,7 @@ export class Agents {
     const definitions = await this.registry.read();
     const profile = findProfile(definitions, agent);
     if (!profile || !checkout || this.given.isCurrent(id, definitions.revision, server)) return;
-    const held = await server.client.get<Held>(`/api/conversations/${id}`);
+    const held = await heldBy(server, id);
     const lasts = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, held);
     if (lasts) this.given.later(id, definitions.revision, server);
   }
@@ -116,9 +117,21 @@ export class Agents {
     return this.runtimes[target.profile.kind].models(target, work);
   }
 
+  /** An ACP agent that is running has already said which models it has, and need not be started again to ask. */
+  async modelsOf(
+    { id, agent }: { id: string; agent: string },
+    server: Server,
+  ): Promise<{ id: string; label: string }[]> {
+    const held = await heldBy(server, id);
+    const known = offersOf(held);
+    if (known.length) return known;
+    return isAcp(held) && !findProfile(await this.registry.read(), agent) ? [] : this.models(agent, server);
+  }
+
   async switchModel(agent: string, server: Server, conversation: string, model: string): Promise<void> {
-    const target = await this.target(agent, server);
-    await this.runtimes[target.profile.kind].switchModel(target, conversation, model);
+    if (isAcp(await heldBy(server, conversation)))
+      return server.client.conversations.switchAcpModel(conversation, model);
+    await this.runtimes.openhands.switchModel(await this.target(agent, server), conversation, model);
     this.given.forget(conversation);
   }
 

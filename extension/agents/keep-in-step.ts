@@ -22,6 +22,7 @@ export function keepServersInStep(agents: Agents, backends: Backends): Disposabl
     seen.set(server, revision);
     if (isNew && (await agents.roster.backendProfiles.load(server)).length) agents.registry.announce();
     if (!revision) return;
+    await agents.registry.hideKeys();
     await removeDeletedProfiles(server, agents.registry);
     await agents.keys.copyTo(server, kind === 'managed' ? slotsOf : () => []);
   }

@@ -1,33 +1,18 @@
+import { hash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
 import type { Model } from '../protocol/agents';
 import { settingsFix, setUpFix } from './fixes';
+import type { Held } from './held';
 import type { Llm } from './models/check';
 import { findModel, type Models } from './models/models';
 import { isBackendProfile } from './profiles/backend-profiles';
-import {
-  allowedMcpServers,
-  asSources,
-  replaceSecrets,
-  type OpenHandsLaunch,
-  type Held,
-  type Runtime,
-  type Target,
-} from './runtime';
-import { nested } from './schema';
+import { forServer, picksModelAtLaunch, PLANNER, profileFields } from './profiles/server-form';
+import { asSources, replaceSecrets, type OpenHandsLaunch, type Runtime, type Target } from './runtime';
+
 import type { Secrets } from './secrets/secrets';
 import { randomId } from './store/definitions';
 import { isOurs, ServerProfiles, storedId, storedName } from './store/server-profiles';
-
-const PLANNER = {
-  tools: ['glob', 'grep', 'planning_file_editor'].map((name) => ({ name })),
-  persona: [
-    'You plan changes to software, and make none. Read the code that the task touches before you decide anything.',
-    'Ask the user when the goal is unclear. Then write the plan to .agents_tmp/PLAN.md with the planning_file_editor',
-    'tool: the goal, the files involved, numbered steps that another engineer could follow without this conversation,',
-    'and how to test the result. End with a summary of a few lines.',
-  ].join(' '),
-};
 
 /** How the server's own switch of profiles marks a conversation's model. We follow it, and so can read either. */
 const USAGE = 'profile:';
@@ -48,7 +33,7 @@ export class OpenHandsRuntime implements Runtime {
     const model = await this.storeModel(target, options.model);
     const request = {
       agent_profile_id: await this.storeAgent(target, model, options.plan ?? false),
-      agent_launch_additions: { llm_profile_ref: model },
+      ...(picksModelAtLaunch(server) && { agent_launch_additions: { llm_profile_ref: model } }),
       secrets: asSources(secrets, definitions),
     };
     return { kind: 'openhands', request };
@@ -106,26 +91,23 @@ export class OpenHandsRuntime implements Runtime {
 
   private async storeAgent(target: Target, model: string, plan: boolean): Promise<string> {
     const { definitions, profile, server } = target;
-    if (isBackendProfile(profile) && !plan) return profile.id;
+    const takesAnyModel = picksModelAtLaunch(server);
+    if (isBackendProfile(profile) && !plan && (takesAnyModel || model === profile.model)) return profile.id;
     const fields = isBackendProfile(profile)
       ? (await server.client.agentProfiles.getAgentProfile(profile.name)).profile
-      : {
-          ...nested(profile.options),
-          tools: profile.tools?.map((name) => ({ name })),
-          persona: profile.persona,
-          system_message_suffix: profile.instructions,
-          // The server refuses a name that it lacks, and each backend has its own servers.
-          mcp_server_refs: profile.mcpServers && Object.keys(await allowedMcpServers(target)),
-        };
-    const name = storedName(definitions, profile.id, plan && 'plan', this.ahead && 'ahead');
-    return this.store.saveAgent(server, name, definitions.revision, {
-      ...fields,
-      llm_profile_ref: model,
-      // An MCP server's tools could change things, which a planner must not.
-      ...(plan && { ...PLANNER, mcp_server_refs: [] }),
-    });
+      : await profileFields(target);
+    const variants = [plan && 'plan', this.ahead && 'ahead', !takesAnyModel && digest(model)];
+    const stored = { ...fields, ...(plan && PLANNER), llm_profile_ref: model };
+    return this.store.saveAgent(
+      server,
+      storedName(definitions, profile.id, ...variants),
+      definitions.revision,
+      forServer(server, stored),
+    );
   }
 }
+
+const digest = (text: string) => hash('sha256', text).slice(0, 4);
 
 /** The model that was asked for, or else the profile's, or else the default. */
 export function modelOf({ definitions, profile }: Omit<Target, 'server'>, wanted?: string): Model {

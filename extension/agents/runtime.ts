@@ -2,6 +2,7 @@ import type { Server } from '../backends/backend';
 import type { Work } from '../common/work';
 import { storedSettings } from '../customization/stored-settings';
 import type { Profile } from '../protocol/agents';
+import type { Held } from './held';
 import type { Definitions } from './store/definitions';
 
 /** How to start an ACP program. The gate goes around it. */
@@ -42,7 +43,6 @@ export interface Runtime {
   /** Gives a conversation the current credentials. Resolves to whether they hold until the definitions change. */
   refresh(target: Target, conversation: Held): Promise<boolean>;
   models(target: Target, work?: Work): Promise<{ id: string; label: string }[]>;
-  switchModel(target: Target, conversation: string, model: string): Promise<void>;
 }
 
 export function asSources(secrets: Record<string, string>, { secrets: known }: Definitions) {
@@ -53,14 +53,6 @@ export function asSources(secrets: Record<string, string>, { secrets: known }: D
       { kind: 'StaticSecret' as const, value, description: describe(name) },
     ]),
   );
-}
-
-/** The parts of a conversation that say which credentials it holds. */
-export interface Held {
-  id: string;
-
-  agent: { llm?: { usage_id?: string } };
-  secret_registry?: { secret_sources?: Record<string, unknown> };
 }
 
 /** Gives a conversation its secrets. The server cannot remove one that the profile has lost, so that one is emptied. */

@@ -1,7 +1,9 @@
+import type { HttpError } from '@openhands/typescript-client/client/http-client';
 import type { Server } from '../backends/backend';
 import { storedSettings } from '../customization/stored-settings';
 import type { AgentChoices, SchemaField } from '../protocol/agent-settings';
 import type { Options } from '../protocol/agents';
+import { invalid } from './typed';
 
 /** The form of a model has its own controls for these, or we set them. */
 const OWN_CONTROLS =
@@ -24,7 +26,7 @@ export async function modelFields(server: Server): Promise<SchemaField[]> {
 export async function agentChoices(server: Server): Promise<AgentChoices> {
   const [fields, { tools }, { mcp }] = await Promise.all([
     fieldsOf(server),
-    server.client.tools.getToolCatalog(),
+    server.capabilities.includes('tool_catalog_v1') ? server.client.tools.getToolCatalog() : { tools: [] },
     storedSettings(server),
   ]);
   return {
@@ -53,9 +55,16 @@ export async function saveBackendOptions({ client }: Server, values: Options): P
 }
 
 /** Has the server judge a profile's options now, and not when a conversation starts. */
-export async function checkOptions({ client }: Server, options: Options): Promise<void> {
+export async function checkOptions({ client, capabilities }: Server, options: Options): Promise<void> {
+  if (!capabilities.includes('agent_profile_draft_materialize_v1')) return;
   const draft = { ...nested(options), agent_kind: 'openhands' as const, llm_profile_ref: 'check' };
-  await client.agentProfiles.materializeAgentProfile('check', draft);
+  await client.agentProfiles.materializeAgentProfile('check', draft).catch(nameWrongOption);
+}
+
+/** The server's refusal of a single value does not say which. */
+export function nameWrongOption(error: unknown): never {
+  const [wrong] = (error as { cause?: Pick<HttpError, 'validationErrors'> }).cause?.validationErrors ?? [];
+  throw wrong ? invalid(`${wrong.loc.at(-1)}: ${wrong.msg}`) : error;
 }
 
 /** `{ 'condenser.max_size': 80 }` becomes `{ condenser: { max_size: 80 } }`. */

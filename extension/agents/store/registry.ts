@@ -54,6 +54,11 @@ export class Registry {
     this.changed.fire();
   }
 
+  /** A conversation that another window ran may repeat a key, so all are masked, and not only those used here. */
+  async hideKeys(): Promise<void> {
+    await Promise.all(vaultNames(await this.read()).map((name) => this.fromVault(name)));
+  }
+
   /** `undefined` when the key was entered in another browser or on another computer. */
   async fromVault(name: string): Promise<string | undefined> {
     const value = await this.vault?.get(name);

@@ -19,12 +19,13 @@ export async function signIn(agents: Agents, backends: Backends, profile: Profil
 
   const { command, env } = signInCommand(preset, shell, Boolean(vscode.env.remoteName));
   const [program = '', ...shellArgs] = command;
-  const { PATH } = await userEnvironment();
+  // The agent's own environment, so that the sign-in lands where the agent looks for it.
+  const inherited = await userEnvironment();
   const terminal = vscode.window.createTerminal({
     name: title,
-    shellPath: await which(program, { path: PATH }),
+    shellPath: await which(program, { path: inherited.PATH }),
     shellArgs,
-    env: { PATH, ...env },
+    env: { ...inherited, ...env },
     cwd: shell.home,
     isTransient: true,
   });

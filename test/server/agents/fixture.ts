@@ -19,8 +19,8 @@ export async function modelDraft(name: string, key: string) {
 }
 
 /** Creates an OpenHands conversation from a launch, with nothing else of the product around it. */
-export async function converse(agents: Agents, choice?, options = {}) {
-  const server = await sharedServer();
+export async function converse(agents: Agents, choice?, { server, ...options } = {}) {
+  server ??= await sharedServer();
   const { conversations } = server.client;
   const id = randomUUID();
   const { request } = await agents.launch(choice, server, { ...options, conversation: id });

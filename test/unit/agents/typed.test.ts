@@ -41,7 +41,7 @@ describe('A command as people type it', () => {
   it('reads back the line that the form shows for a saved command', () => {
     const word = fc.string({ unit: fc.constantFrom('a', 'é', ' ', '"', "'", '\\', 'C:\\', '$x', '|', '&', '=', '#') });
     const readsBack = (words) => assert.deepEqual(parseCommand(join(['agent', ...words])).command, ['agent', ...words]);
-    fc.assert(fc.property(fc.array(word), readsBack), { seed: 1, numRuns: 500 });
+    return fc.assert(fc.property(fc.array(word), readsBack), { seed: 1, numRuns: 500 });
   });
 
   it('is named for the agent and not for what launches it', () => {

@@ -51,15 +51,17 @@ export function EditorForm({ title, children, test, save, cancel }: Props) {
     >
       {title && <h2>{title}</h2>}
       {children}
-      <ProblemNotice problem={action.problem} />
-      <div className="actions">
-        <Button primary onClick={() => submit(test)}>
-          {test ? l10n.t('Test and save') : l10n.t('Save')}
-        </Button>
-        {test && <Button onClick={() => submit()}>{l10n.t('Save without testing')}</Button>}
-        {cancel && <Button onClick={cancel}>{l10n.t('Cancel')}</Button>}
-        {action.busy && <Progress>{test ? l10n.t('Testing…') : l10n.t('Saving…')}</Progress>}
-      </div>
+      <footer>
+        <ProblemNotice problem={action.problem} />
+        <div className="actions">
+          <Button primary onClick={() => submit(test)}>
+            {test ? l10n.t('Test and save') : l10n.t('Save')}
+          </Button>
+          {test && <Button onClick={() => submit()}>{l10n.t('Save without testing')}</Button>}
+          {cancel && <Button onClick={cancel}>{l10n.t('Cancel')}</Button>}
+          {action.busy && <Progress>{test ? l10n.t('Testing…') : l10n.t('Saving…')}</Progress>}
+        </div>
+      </footer>
     </form>
   );
 }

@@ -52,6 +52,10 @@ function Tools({ backend, draft, change }: PartProps) {
   return (
     <WhenLoaded load={useLoad(() => host.agentChoices(backend))}>
       {({ tools }) => {
+        if (!tools.length)
+          return (
+            <p className="muted">{l10n.t('This backend is too old to list its tools. Choose them on another.')}</p>
+          );
         const standard = tools.filter((tool) => tool.standard).map(({ name }) => name);
         const chosen = draft.tools ?? standard;
         const others = chosen.filter((name) => name !== SUB_AGENTS);
