@@ -5,6 +5,7 @@ show to other processes. The end of stdin means stop, so a supervisor that is ki
 """
 
 import contextlib
+import gc
 import json
 import os
 import runpy
@@ -68,14 +69,9 @@ def announce_when_listening(port):
     uvicorn.Server.startup = announcing
 
 
-def leave_folders_alone():
-    """The server would run `git init` in every working folder that is not a repository."""
-    from openhands.agent_server.event_service import EventService
-
-    EventService._ensure_workspace_is_git_repo = staticmethod(lambda *_, **__: None)
-
-
 def main():
+    # With the default of 700, a quarter of the start goes to collecting among objects that are there to stay.
+    gc.set_threshold(20_000)
     lifeline = take_stdin()
     plan = json.loads(lifeline.readline())
     mark = os.path.realpath(plan["lock"])
@@ -100,15 +96,14 @@ def main():
         port = str(free_port(plan["port"]))
         os.environ.update({name: value.replace("{port}", port) for name, value in plan["env"].items()})
         os.environ[MARK] = mark
-        sys.argv = [plan["module"], *plan["args"], "--host", "127.0.0.1", "--port", port]
+        sys.argv = [plan["program"], *plan["args"], "--host", "127.0.0.1", "--port", port]
         announce_when_listening(port)
         # uvicorn raises the signal again once it has shut down, which by default would skip the clean-up.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         threading.Thread(target=stop_with_supervisor, daemon=True).start()
         try:
-            if plan["module"] == "openhands.agent_server":
-                leave_folders_alone()
-            runpy.run_module(plan["module"], run_name="__main__")
+            run = runpy.run_path if plan["program"].endswith(".py") else runpy.run_module
+            run(plan["program"], run_name="__main__")
         finally:
             kill_all()
             if stopping.is_set():

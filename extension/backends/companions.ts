@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { CanvasError } from '../common/errors';
 import type { Shell } from '../common/shell';
 
-export type CompanionName = 'gate' | 'runner' | 'supervisor';
+type CompanionName = 'gate' | 'runner' | 'supervisor';
+
+const SUPERVISOR_SCRIPTS = ['keeper.py', 'server.py'];
 
 /** Tries the Node that last ran the extension, then the user's own, then any that VS Code has installed since. */
 const POSIX_LAUNCHER = `#!/bin/sh
@@ -40,41 +42,38 @@ if not exist "%node%" set "node=node"
 
 /** Copies our programs out of the extension's folder, which an update removes, to where a server can run them. */
 export class Companions {
-  private readonly copied = new WeakMap<Shell, Map<CompanionName, Promise<void>>>();
+  private readonly copied = new WeakMap<Shell, Set<CompanionName>>();
 
   /** Without `root`, the extension's folder, this process is itself a companion and finds the others in place. */
   constructor(private readonly root?: string) {}
 
   async command(shell: Shell, name: CompanionName): Promise<string[]> {
-    await this.copy(shell, name);
+    // Looking is cheap here, and puts back what was removed. Elsewhere it costs a download, so it is done once.
+    const copied = this.copied.get(shell) ?? new Set<CompanionName>();
+    if (shell.local || !copied.has(name)) await this.copy(shell, name);
+    this.copied.set(shell, copied.add(name));
     return [launcherOf(shell), name];
   }
 
   /** Gives the program's path on that machine. */
   async copy(shell: Shell, name: CompanionName): Promise<string> {
-    const copies = this.copied.get(shell) ?? new Map<CompanionName, Promise<void>>();
-    this.copied.set(shell, copies);
-    if (!copies.has(name)) copies.set(name, this.write(shell, name));
-    try {
-      await copies.get(name);
-    } catch (error) {
-      copies.delete(name);
-      throw error;
-    }
-    return fileOf(shell, `${name}.js`);
-  }
-
-  private async write(shell: Shell, name: CompanionName): Promise<void> {
-    if (!this.root) return;
-    const program = await readFile(join(this.root, 'dist', 'companion', `${name}.js`));
+    const { root } = this;
+    const path = fileOf(shell, `${name}.js`);
+    if (!root) return path;
+    const scripts = name === 'supervisor' ? SUPERVISOR_SCRIPTS : [];
+    const program = await readFile(join(root, 'dist', 'companion', `${name}.js`));
     await Promise.all([
-      place(shell, fileOf(shell, `${name}.js`), program),
+      place(shell, path, program),
+      ...scripts.map(async (script) =>
+        place(shell, fileOf(shell, script), await readFile(join(root, 'config', 'python', script))),
+      ),
       // A package.json further up could otherwise declare these files to be ES modules.
       place(shell, fileOf(shell, 'package.json'), '{"type":"commonjs"}\n'),
       place(shell, launcherOf(shell), isWindows(shell) ? WINDOWS_LAUNCHER : POSIX_LAUNCHER, 0o755),
       shell.local && place(shell, fileOf(shell, 'node-path'), `${process.execPath}\n`),
     ]);
     if (!shell.local) await requireNode(shell);
+    return path;
   }
 }
 

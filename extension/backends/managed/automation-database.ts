@@ -27,5 +27,10 @@ async function exists(home: string, query: string): Promise<boolean> {
 export const hasEnabledAutomations = (home: string) =>
   exists(home, 'SELECT 1 FROM automations WHERE enabled AND deleted_at IS NULL');
 
-export const hasUnfinishedRuns = (home: string) =>
-  exists(home, "SELECT 1 FROM automation_runs WHERE status IN ('PENDING', 'RUNNING')");
+/** A run from before `since` died with its server, though its record says otherwise until it times out. */
+export const hasUnfinishedRuns = (home: string, since: Date) =>
+  exists(
+    home,
+    `SELECT 1 FROM automation_runs
+     WHERE status = 'PENDING' OR (status = 'RUNNING' AND julianday(started_at) >= julianday('${since.toISOString()}'))`,
+  );

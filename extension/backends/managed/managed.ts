@@ -1,7 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { watch, type FSWatcher } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { mkdir } from 'node:fs/promises';
 import defaults from '../../../config/defaults.json';
 import { version as release } from '../../../package.json';
 import { CanvasError, hasCode } from '../../common/errors';
@@ -88,7 +87,8 @@ export class ManagedBackend extends BaseBackend {
       work.report?.(l10n.t('Starting the automation service…'));
       const before = link.status;
       link.send({ type: 'automate' });
-      const hasSettled = () => ['ready', 'failed'].includes(link.status?.automation.name ?? '');
+      const hasSettled = () =>
+        ['ready', 'failed'].includes(link.status?.automation.name ?? '') || link.status?.server.name === 'failed';
       await link.until(() => link.status !== before && hasSettled(), work.signal);
     }
     const service = await this.runningAutomationService();
@@ -172,15 +172,12 @@ export class ManagedBackend extends BaseBackend {
   }
 
   private async launch(work: Required<Work>): Promise<SupervisorLink | undefined> {
-    const { shell, root, lingerMs = defaults.limits.serverLingerSeconds * 1000 } = this.options;
+    const { shell, lingerMs = defaults.limits.serverLingerSeconds * 1000 } = this.options;
     const [install, key, program, env] = await Promise.all([
       this.install(),
       this.encryptionKey(),
       this.companions.copy(shell, 'supervisor'),
       this.environment(),
-      readFile(join(root, 'config', 'python', 'keeper.py')).then((code) =>
-        shell.writeFile(layoutOf(shell.home).keeper, code),
-      ),
     ]);
     await install.ensure(work);
     work.signal.throwIfAborted();
@@ -191,8 +188,7 @@ export class ManagedBackend extends BaseBackend {
       env,
     );
     inBackground('Removing unused servers', install.prune());
-    // A search that began before the supervisor listened would miss it.
-    return (await this.find()) ?? this.find();
+    return this.findNew();
   }
 
   private encryptionKey(): Promise<string> {
@@ -206,9 +202,14 @@ export class ManagedBackend extends BaseBackend {
     await mkdir(run, { recursive: true, mode: 0o700 });
     if (this.isDisposed) return;
     this.watcher = watch(run, { persistent: false }, (_, file) => {
-      if (file === RENDEZVOUS) inBackground('Joining the server', this.find());
+      if (file === RENDEZVOUS) inBackground('Joining the server', this.findNew());
     }).on('error', () => this.watcher?.close());
     await this.find();
+  }
+
+  /** A search that was already under way may have missed a supervisor that has just appeared. */
+  private async findNew(): Promise<SupervisorLink | undefined> {
+    return (await this.find()) ?? this.find();
   }
 
   private async find(): Promise<SupervisorLink | undefined> {

@@ -7,7 +7,7 @@ const POLL_MS = 300;
 
 /** Prefers bash, which is what people type for, and reports where the command left off. */
 const SCRIPT = `mkdir -p -- "$(dirname -- "$1")"
-exec "$(command -v bash || echo sh)" -c 'exec 3>&1 > "$1" 2>&1; trap "pwd >&3" EXIT; line=$2; set --; eval "$line" 3>&-' sh "$@"`;
+exec "$(command -v bash || echo sh)" -c 'exec 3>&1 > "$1" 2>&1; trap "pwd >&3" EXIT; line=$2; set --; eval "$line"' sh "$@"`;
 
 /** Runs typed command lines one after another on a machine that has no terminal to offer. Only the folder carries over. */
 export class CommandRunner {

@@ -82,8 +82,9 @@ export class HostSetup {
     const secrets = await this.secrets(folder, layout.python);
 
     work.report?.(l10n.t('Starting the services…'));
+    const serverScript = await readFile(join(this.options.root, 'config', 'python', 'server.py'), 'utf8');
     let hasChanged = false;
-    for (const [path, content] of Object.entries(hostFiles(layout, secrets))) {
+    for (const [path, content] of Object.entries(hostFiles(layout, secrets, serverScript))) {
       if (await this.write(path, content)) hasChanged = true;
     }
     const systemctl = (verb: string) => `systemctl --user ${verb} ${UNITS.join(' ')}`;

@@ -27,6 +27,7 @@ export const UNITS = ['agent-canvas-server.service', 'agent-canvas-automation.se
 export function hostFiles(
   { home, folder, python, units, path }: HostLayout,
   secrets: HostSecrets,
+  serverScript: string,
 ): Record<string, string> {
   const { key, port, automationPort } = secrets;
   const config = {
@@ -53,14 +54,14 @@ export function hostFiles(
     storeKey: secrets.storeKey,
   });
   // The server would start without its configuration, and then let anybody in.
-  const unit = (name: string, module: string, listen: number) => `[Unit]
+  const unit = (name: string, program: string, listen: number) => `[Unit]
 Description=Agent Canvas ${name}
 AssertFileNotEmpty=${folder}/config.json
 
 [Service]
 WorkingDirectory=${folder}
 EnvironmentFile=${folder}/${name}.env
-ExecStart=${python} -m ${module} --host 127.0.0.1 --port ${listen}
+ExecStart=${python} ${program} --host 127.0.0.1 --port ${listen}
 Restart=always
 RestartSec=2
 TimeoutStopSec=10
@@ -70,10 +71,11 @@ WantedBy=default.target
 `;
   return {
     [`${folder}/config.json`]: JSON.stringify(config),
+    [`${folder}/server.py`]: serverScript,
     [`${folder}/server.env`]: environmentFile(server),
     [`${folder}/automation.env`]: environmentFile({ ...automation, PATH: path }),
-    [`${units}/${UNITS[0]}`]: unit('server', 'openhands.agent_server', port),
-    [`${units}/${UNITS[1]}`]: unit('automation', 'uvicorn openhands.automation.app:app', automationPort),
+    [`${units}/${UNITS[0]}`]: unit('server', `${folder}/server.py`, port),
+    [`${units}/${UNITS[1]}`]: unit('automation', '-m uvicorn openhands.automation.app:app', automationPort),
   };
 }
 

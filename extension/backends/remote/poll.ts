@@ -1,5 +1,6 @@
 import type { AgentServerClient } from '@openhands/typescript-client/clients';
 import type { Disposable } from '../../common/lifetime';
+import { log } from '../../common/log';
 
 const POLL_MS = 2000;
 const TIMEOUT_SECONDS = 20;
@@ -14,7 +15,7 @@ interface Stamp {
 
 /**
  * Learns of changes on a server that cannot call us. While nothing happens, each round asks for a count and for one
- * conversation, however many there are. It stops at the first failure.
+ * conversation, however many there are. It stops when the server no longer answers at all.
  */
 export function pollConversations(
   client: AgentServerClient,
@@ -44,10 +45,18 @@ export function pollConversations(
     else for (const { id } of updated) changed(id);
   };
   const round = () =>
-    look().then(
-      () => isStopped || (timer = setTimeout(() => void round(), POLL_MS).unref()),
-      (error: unknown) => isStopped || failed(error),
-    );
+    look()
+      .catch(async (error: unknown) => {
+        if (isStopped) return;
+        log.debug('Could not look for changed conversations', error);
+        // The next round starts afresh, so that nothing is missed.
+        seen = undefined;
+        await client.get('/server_info', { timeoutSeconds: TIMEOUT_SECONDS });
+      })
+      .then(
+        () => isStopped || (timer = setTimeout(() => void round(), POLL_MS).unref()),
+        (error: unknown) => isStopped || failed(error),
+      );
 
   void round();
   return {

@@ -8,6 +8,9 @@ const LONGEST_DETAIL = 1000;
 export function explain(error: unknown, backend: string): unknown {
   if (error instanceof CanvasError || isCancellation(error)) return error;
   if (!isHttpError(error)) {
+    // Only a failure of the transport has a cause, or is a time-out.
+    const isTransport = error instanceof Error && (error.cause !== undefined || error.name === 'TimeoutError');
+    if (!isTransport) return new CanvasError('bad-request', messageOf(error));
     return new CanvasError('unreachable', l10n.t('{0} cannot be reached: {1}', backend, rootCause(error)));
   }
   const detail = messageOf(error.detail ?? error.statusText).slice(0, LONGEST_DETAIL);

@@ -33,6 +33,8 @@ export function automationEnvironment(setup: AutomationSetup): Record<string, st
     AUTOMATION_DISPATCHER_INTERVAL_SECONDS: '1',
     AUTOMATION_SCHEDULER_INTERVAL_SECONDS: '5',
     AUTOMATION_MAX_RUN_DURATION: String(defaults.limits.automationRunHours * 3600),
+    LOG_LEVEL: 'WARNING',
+    AUTOMATION_LOG_LEVEL: 'WARNING',
     FILE_STORE: 'local',
     LOCAL_STORAGE_PATH: `${setup.folder}/storage`,
   };

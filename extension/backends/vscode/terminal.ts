@@ -20,6 +20,8 @@ export async function openTerminal(backend: Backend, directory: string, name: st
   return terminal;
 }
 
+const CTRL_C = '\x03';
+
 const dim = (text: string) => `\x1b[2m${text}\x1b[0m\n`;
 
 /** Node's own line editor, which brings history and the usual keys, in front of a `CommandRunner`. */
@@ -33,6 +35,8 @@ class RunnerTerminal implements vscode.Pseudoterminal {
   private readonly editor: Interface;
   private readonly runner: CommandRunner;
   private running?: AbortController;
+  private typedAhead = '';
+  private isPrompting = false;
   private isAtLineStart = true;
 
   constructor(
@@ -47,7 +51,7 @@ class RunnerTerminal implements vscode.Pseudoterminal {
       },
     });
     this.editor = createInterface({ input: this.keys, output: this.screen, terminal: true });
-    this.editor.on('SIGINT', () => this.interrupt());
+    this.editor.on('SIGINT', () => this.clearLine());
     // Left to itself, the line editor would suspend the extension host.
     this.editor.on('SIGTSTP', () => undefined);
   }
@@ -65,12 +69,26 @@ class RunnerTerminal implements vscode.Pseudoterminal {
   }
 
   handleInput(data: string): void {
-    this.keys.write(data);
+    if (this.running && data.includes(CTRL_C)) {
+      this.typedAhead = '';
+      return this.running.abort();
+    }
+    this.typedAhead += data;
+    this.feed();
   }
 
   close(): void {
     this.running?.abort();
     this.editor.close();
+  }
+
+  /** Gives the editor one line at most, so that each line of a paste appears at its own prompt. */
+  private feed(): void {
+    if (!this.isPrompting) return;
+    const [all = '', text = '', end] = /^([^\r\n]*)(\r\n?|\n)?/.exec(this.typedAhead) ?? [];
+    this.typedAhead = this.typedAhead.slice(all.length);
+    this.isPrompting = !end;
+    this.keys.write(end ? `${text}\r` : text);
   }
 
   private async serve(): Promise<void> {
@@ -97,15 +115,16 @@ class RunnerTerminal implements vscode.Pseudoterminal {
     if (remark) this.print(dim(remark));
   }
 
-  private interrupt(): void {
-    if (this.running) return this.running.abort();
+  private clearLine(): void {
     this.editor.write(null, { ctrl: true, name: 'e' });
     this.editor.write(null, { ctrl: true, name: 'u' });
   }
 
   private prompt(): void {
     this.editor.setPrompt(`\x1b[1m${this.backend.name}\x1b[0m:${this.runner.directory}$ `);
-    this.editor.prompt(true);
+    this.editor.prompt();
+    this.isPrompting = true;
+    this.feed();
   }
 
   private print(text: string): void {

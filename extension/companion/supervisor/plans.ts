@@ -37,7 +37,7 @@ export async function serverPlan(launch: Launch, key: string, webhookUrl: string
     EXTENSIONS_PATH: layout.catalogue,
     AGENT_CANVAS_HOME: launch.home,
   };
-  return { module: 'openhands.agent_server', args: [], env, cleanUp };
+  return { program: layout.script('server.py'), args: [], env, cleanUp };
 }
 
 export async function automationPlan(launch: Launch, key: string, server: Address): Promise<Plan> {
@@ -52,7 +52,7 @@ export async function automationPlan(launch: Launch, key: string, server: Addres
     storeKey,
     own: { url: 'http://127.0.0.1:{port}', key },
   });
-  return { module: 'uvicorn', args: ['openhands.automation.app:app', '--no-access-log'], env };
+  return { program: 'uvicorn', args: ['openhands.automation.app:app'], env };
 }
 
 /** The service puts this path into shell commands without quoting it. */

@@ -24,7 +24,8 @@ const LAST_OUTPUT_MS = 500;
 
 /** What `keeper.py` runs. `{port}` in a value of `env` becomes the port that it gets. */
 export interface Plan {
-  module: string;
+  /** A module's name, or a script's path. */
+  program: string;
   args: string[];
   env: Record<string, string>;
   /** Called once it listens, or has failed to. */
@@ -43,6 +44,7 @@ export interface ServiceOptions {
 /** One Python server on loopback, with a new key at each start. It is started again when it crashes. */
 export class Service {
   status: ServiceStatus = { name: 'stopped' };
+  startedAt = new Date();
   private child?: ChildProcessWithoutNullStreams;
   private running?: { stop: AbortController; ended: Promise<void> };
 
@@ -80,9 +82,9 @@ export class Service {
 
   private async keepRunning(signal: AbortSignal): Promise<ServiceStatus> {
     for (let crashes = 0; ; crashes++) {
-      const began = Date.now();
+      this.startedAt = new Date();
       const output = await this.runOnce(signal);
-      if (Date.now() - began > STABLE_MS) crashes = 0;
+      if (Date.now() - this.startedAt.getTime() > STABLE_MS) crashes = 0;
       // One that never listened would only fail the same way again.
       const hadListened = this.status.name === 'ready';
       if (signal.aborted || !hadListened || crashes >= defaults.limits.serverRestarts)
@@ -117,7 +119,7 @@ export class Service {
     try {
       signal.throwIfAborted();
       // -I keeps the user's PYTHONPATH from the server, while the commands that it runs still get it.
-      const args = ['-I', '-u', '-X', 'utf8', layoutOf(launch.home).keeper];
+      const args = ['-I', '-u', '-X', 'utf8', layoutOf(launch.home).script('keeper.py')];
       const child = (this.child = spawn(launch.python, args, { cwd: folder, windowsHide: true }));
       log.info(`Started ${name} as process ${child.pid}`);
       child.stdin.on('error', (error) => log.warn(`Could not write to ${name}`, error));

@@ -114,7 +114,7 @@ export class Supervisor {
   /** A server that does not answer makes this fail, and so counts as busy. */
   private async isBusy(): Promise<boolean> {
     if (!this.server.isReady) return this.server.status.name === 'starting';
-    if (this.automation.isReady && (await hasUnfinishedRuns(this.launch.home))) return true;
+    if (this.automation.isReady && (await hasUnfinishedRuns(this.launch.home, this.server.startedAt))) return true;
     const { countActive } = await import('../../backends/server/activity');
     return (await countActive(this.server.address())) > 0;
   }

@@ -142,7 +142,7 @@ describe('following a conversation', () => {
   it('reports a refused key, and keeps the key out of the URL', async () => {
     const { id } = await rawConversation(server);
     let refusals = 0;
-    follow(id, { key: 'a-key-that-is-wrong', onKeyRefused: () => void refusals++ });
+    follow(id, { key: 'a-key-that-is-wrong', onKeyRefused: () => refusals++ });
     await until(() => refusals === 1);
     assert.ok(!relay.requests.join().includes('a-key-that-is-wrong'));
   });

@@ -6,6 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { Companions } from '../../../extension/backends/companions';
 import { createBackends } from '../../../extension/backends/create';
 import { encryptionKey } from '../../../extension/backends/managed/encryption-key';
 import type { ManagedBackend } from '../../../extension/backends/managed/managed';
@@ -161,14 +162,10 @@ describe('the supervisor', function () {
       python: (await serverInstall()).python,
       encryptionKey: await encryptionKey(shell),
     };
-    const program = join(runPath('ROOT'), 'dist', 'companion', 'supervisor.js');
-    // The later release keeps quiet until its install is there, so a window without one joins and asks nothing.
+    const program = await new Companions(runPath('ROOT')).copy(shell, 'supervisor');
+    // A later release asks for nothing until it has its own install, which this window cannot make.
     const joined = createBackends({ shell, root: shell.home, env });
     windows.push(joined.managed);
-    await shell.writeFile(
-      join(shell.home, 'companions', 'keeper.py'),
-      readFileSync(join(runPath('ROOT'), 'config/python/keeper.py')),
-    );
     await spawnSupervisor(
       program,
       { ...launch, release: '0.0.1', lingerMs: LINGER_MS },

@@ -1,0 +1,35 @@
+"""The Agent Server, with two corrections. It takes the server's own arguments."""
+
+from openhands.agent_server.__main__ import main
+from openhands.agent_server.event_service import EventService
+from openhands.sdk.conversation.state import ConversationState
+from openhands.sdk.event import ActionEvent, ObservationBaseEvent
+
+
+def leave_folders_alone():
+    """The server would run `git init` in every working folder that is not a repository."""
+    EventService._ensure_workspace_is_git_repo = staticmethod(lambda *_, **__: None)
+
+
+def keep_calls_with_their_results():
+    """Loading a conversation drops a call that waits for approval from the model's view of it.
+
+    Once the call is answered, the model would get a result without its call, which providers refuse.
+    """
+    cached_view = ConversationState.view.fget
+
+    def view(state):
+        events = cached_view(state).events
+        if events and isinstance(events[-1], ObservationBaseEvent):
+            calls = (event.tool_call_id for event in reversed(events) if isinstance(event, ActionEvent))
+            if events[-1].tool_call_id not in calls:
+                state.rebuild_view()
+        return cached_view(state)
+
+    ConversationState.view = property(view)
+
+
+leave_folders_alone()
+if isinstance(getattr(ConversationState, "view", None), property):
+    keep_calls_with_their_results()
+main()
