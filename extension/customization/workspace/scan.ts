@@ -15,7 +15,7 @@ export type Found = Omit<WorkspaceCode, 'allowed'> & { config?: HookConfig };
 type Content = Pick<Found, 'digest' | 'hooks' | 'files' | 'config'>;
 
 /** What the server tells of a plugin on its disk. The client's type leaves most of it out. */
-export interface PluginOnDisk {
+interface PluginOnDisk {
   name: string;
   description: string;
   path: string;

@@ -27,7 +27,12 @@ describe('the customization pages', () => {
     window = await openWindow({ folder: repository.root });
     await window.execute('agentCanvas.addModel', await scriptedModelValues());
   });
-  after(() => remote.close());
+  after(async () => {
+    remote.close();
+    await window.evaluate(async ({ api }, folder) => {
+      for (const conversation of await api.list()) if (conversation.directory === folder) await conversation.delete();
+    }, repository.root);
+  });
 
   async function open(section) {
     await window.execute('agentCanvas.openSettings', section);
