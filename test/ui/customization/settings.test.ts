@@ -39,7 +39,8 @@ describe('the customization pages', () => {
     return window.panel();
   }
   const button = (within, name) => within.getByRole('button', { name, exact: true });
-  const row = (panel, text) => panel.locator('.items > li', { has: panel.locator('strong', { hasText: text }) }).first();
+  const row = (panel, text) =>
+    panel.locator('.items > li', { has: panel.locator('strong', { hasText: text }) }).first();
   const answer = (name) => button(window.page.locator('.monaco-dialog-box'), name).click();
   async function notification(text) {
     // A toast goes away by itself.
@@ -51,16 +52,18 @@ describe('the customization pages', () => {
   async function look(panel, title) {
     await assertAccessible(panel);
     await window.screenshot(`customization ${title}`);
-
   }
 
   async function converse() {
     const prompt = (await scriptedModel()).script({ text: 'Done.' }).prompt();
-    return window.evaluate(async ({ api }, task) => {
-      const conversation = await api.start(task);
-      await conversation.settled();
-      return conversation.id;
-    }, { prompt, folder: repository.root, where: 'folder' });
+    return window.evaluate(
+      async ({ api }, task) => {
+        const conversation = await api.start(task);
+        await conversation.settled();
+        return conversation.id;
+      },
+      { prompt, folder: repository.root, where: 'folder' },
+    );
   }
 
   async function removeServer(name) {
@@ -80,7 +83,7 @@ describe('the customization pages', () => {
     await converse();
     assert.equal(repository.has('hook-ran'), false);
     await button(await notification('stay off until you allow them'), 'Review').click();
- await window.execute('notifications.clearAll');
+    await window.execute('notifications.clearAll');
     const panel = await window.panel();
     await panel.getByText('touch hook-ran').waitFor();
     await look(panel, 'hooks');
@@ -174,13 +177,19 @@ describe('the customization pages', () => {
     const panel = await installApp(sampleApp().root, 'Sample');
     await button(panel, 'Open Home').waitFor();
     const hasService = process.platform === 'linux';
-    if (hasService) await button(panel, 'Start').click().then(() => panel.getByText('is running').waitFor());
+    if (hasService)
+      await button(panel, 'Start')
+        .click()
+        .then(() => panel.getByText('is running').waitFor());
     await look(panel, 'apps');
 
     await button(panel, 'Open Home').click();
     const page = await appFrame('#app button');
     assert.match(await page.locator('#app').innerText(), /Server \d+\.\d+[^]*Secret: 403/);
-    if (hasService) await button(page, 'Service').click().then(() => appFrame('h1:text("From the service")'));
+    if (hasService)
+      await button(page, 'Service')
+        .click()
+        .then(() => appFrame('h1:text("From the service")'));
     await uninstallApp('Sample');
     assert.equal(await window.page.getByRole('tab', { name: 'Sample' }).count(), 0);
   });
@@ -191,9 +200,15 @@ describe('the customization pages', () => {
     const page = await appFrame('#app canvas.interactive');
     await page.locator('canvas.interactive').click();
     await window.page.keyboard.press('r');
-    await page.locator('canvas.interactive').dragTo(page.locator('canvas.interactive'), { sourcePosition: { x: 400, y: 300 }, targetPosition: { x: 500, y: 400 } });
+    await page.locator('canvas.interactive').dragTo(page.locator('canvas.interactive'), {
+      sourcePosition: { x: 400, y: 300 },
+      targetPosition: { x: 500, y: 400 },
+    });
     const boards = () => globSync('.openhands/apps/whiteboard/boards/*/*', { cwd: homedir() });
-    await until(() => boards().some((file) => readFileSync(join(homedir(), file), 'utf8').includes('"rectangle"')), 'the drawing to be saved');
+    await until(
+      () => boards().some((file) => readFileSync(join(homedir(), file), 'utf8').includes('"rectangle"')),
+      'the drawing to be saved',
+    );
     await uninstallApp('Whiteboard');
   });
 });
