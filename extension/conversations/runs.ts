@@ -14,7 +14,7 @@ import type { Session, Step } from './session';
 
 /** The server is still winding up the run before. */
 const WINDING_UP_MS = 25;
-const NO_SLOT_MS = 1000;
+export const NO_SLOT_MS = 1000;
 const GOAL_ROUNDS = 10;
 
 export const isRunning = (state: FoldState) => state.goal === 'running' || isActive(statusOf(state.execution));

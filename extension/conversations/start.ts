@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import type { Backend, Server } from '../backends/backend';
 import type { Checkout } from '../checkouts/checkout';
-import { CanvasError } from '../common/errors';
+import { CanvasError, hasCode } from '../common/errors';
 import { log } from '../common/log';
 import type { Work } from '../common/work';
 import type { ApprovalMode, Marks, Place, Task } from '../protocol/conversation';
@@ -12,6 +13,8 @@ import { toListing, type Listing } from './listing';
 import { checkChoice, checkMarks } from './marks';
 import { checkMessage } from './message';
 import { policyOf } from './openhands/policy';
+import { SHOW_TOOL } from './openhands/show-tool';
+import { NO_SLOT_MS } from './runs';
 import { oneLine } from './rows/clip';
 import type { Surroundings } from './session';
 import { writeTags } from './tags';
@@ -77,12 +80,12 @@ export async function create(
     const request: Record<string, unknown> =
       launch.kind === 'acp'
         ? await acpRequest({ server, id }, launch, { approvals, root, plan }, work)
-        : { ...launch.request, ...policyOf(approvals, directory) };
+        : { ...launch.request, ...policyOf(approvals, directory), client_tools: plan ? [] : [SHOW_TOOL] };
     if (briefing) request.agent_launch_additions = withBriefing(request.agent_launch_additions ?? {}, briefing);
     const command = typeof task.agent === 'object' ? task.agent.command : undefined;
     const about = { title, folder, place, branch, approvals, plan, spendingCap, model: model ?? agent.model };
     work.signal?.throwIfAborted();
-    const info = await server.client.conversations.createConversation({
+    const info = await createWhenFree(server, work, {
       ...additions,
       ...request,
       conversation_id: id,
@@ -102,6 +105,19 @@ export async function create(
     if (!shared)
       await checkout.remove().catch((cause: unknown) => log.warn('Could not remove the new checkout', cause));
     throw error;
+  }
+}
+
+/** A server whose run slots are all taken refuses even to create a conversation. */
+async function createWhenFree(server: Server, { signal, report }: Work, request: Record<string, unknown>) {
+  for (;;) {
+    try {
+      return await server.client.conversations.createConversation(request);
+    } catch (error) {
+      if (!hasCode(error, 'http-429')) throw error;
+      report?.(l10n.t('Queued: the server has no free slot yet.'));
+      await sleep(NO_SLOT_MS, undefined, { signal });
+    }
   }
 }
 

@@ -43,8 +43,8 @@ describe('Goals, side questions and compacting', () => {
     assert.match(await conversation.markdown(), /Compacted the context/);
     await conversation.send({ text: 'Go on' });
     await conversation.settled();
-    assert.match(lastSeen(script), /In short/);
-    assert.doesNotMatch(lastSeen(script), /What is left/);
+    assert.ok(script.requests.at(-1).messages.length < script.requests[5].messages.length);
+    assert.equal(lastSeen(script).includes('What is left'), false);
   });
 
   it('plans without editing, and builds in the same checkout', async () => {

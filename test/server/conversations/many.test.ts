@@ -31,16 +31,22 @@ describe('Many conversations', () => {
       await backends.attach({ name: 'Small', ...server });
       const small = await features({ backends, shell: new LocalShell(scratchHome()) });
       const hold = new Hold();
-      const start = () => startTask(small, () => [{ text: 'Done.', hold }], { backend: 'Small' });
-      const started = [await start(), await start()];
-      await until(() => started.every(({ script }) => script.requests.length > 0), 'the slots to fill');
-      const late = await start();
-      await until(() => late.conversation.summary.queued, 'the third to queue');
-      assert.equal(late.conversation.summary.status, 'working');
+      const start = (steps, work?) => startTask(small, () => steps, { backend: 'Small' }, work);
+      const resting = await start([{ text: 'Hello.' }, { text: 'Done.' }]);
+      await resting.conversation.settled();
+      const busy = [await start([{ text: 'Done.', hold }]), await start([{ text: 'Done.', hold }])];
+      await until(() => busy.every(({ script }) => script.requests.length > 0), 'the slots to fill');
+
+      await resting.conversation.send({ text: 'More' });
+      await until(() => resting.conversation.summary.queued, 'the message to queue');
+      const reports = [];
+      const late = start([{ text: 'Done.' }], { report: (message) => reports.push(message) });
+      await until(() => reports.some((message) => message.startsWith('Queued')), 'the new task to queue');
       hold.release();
-      for (const { conversation, script } of [...started, late]) {
+      for (const { conversation, script } of [resting, ...busy, await late]) {
         assert.equal(await conversation.settled(), 'idle');
-        assert.deepEqual([script.requests.length, (await textsOf(conversation, 'user')).length], [1, 1]);
+        const turns = conversation === resting.conversation ? 2 : 1;
+        assert.deepEqual([script.requests.length, (await textsOf(conversation, 'user')).length], [turns, turns]);
       }
       await small.close();
     } finally {

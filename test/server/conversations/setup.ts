@@ -3,10 +3,14 @@ import { scriptedModel } from '../../support/model';
 import { createRepository } from '../../support/repository';
 
 /** Starts an OpenHands conversation in a new repository. `steps` gets the repository, and gives the model's replies. */
-export async function startTask(window: Awaited<ReturnType<typeof features>>, steps, task = {}) {
+export async function startTask(window: Awaited<ReturnType<typeof features>>, steps, task = {}, work?) {
   const repository = createRepository({ 'a.txt': 'one\n' });
   const script = (await scriptedModel()).script(...steps(repository));
-  const conversation = await window.conversations.start({ prompt: script.prompt(), folder: repository.root, ...task });
+  const conversation = await window.conversations.start(
+    { prompt: script.prompt(), folder: repository.root, ...task },
+    {},
+    work,
+  );
   return { repository, script, conversation };
 }
 
