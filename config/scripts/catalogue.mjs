@@ -29,12 +29,14 @@ function filesOf(folder) {
 
 /** Packs the parts of @openhands/extensions that are used. `extension/customization/catalogue.ts` reads them. */
 export function packCatalogue(folder) {
-  const skills = SKILLS_CATALOG.filter(({ name }) => !LEFT_OUT.includes(name)).map(({ name, description, triggers }) => ({
-    name,
-    description,
-    triggers,
-    standard: DEFAULT_ENABLED_SKILL_NAMES.includes(name) && !NOT_STANDARD.includes(name),
-  }));
+  const skills = SKILLS_CATALOG.filter(({ name }) => !LEFT_OUT.includes(name)).map(
+    ({ name, description, triggers }) => ({
+      name,
+      description,
+      triggers,
+      standard: DEFAULT_ENABLED_SKILL_NAMES.includes(name) && !NOT_STANDARD.includes(name),
+    }),
+  );
   const plugins = readdirSync(join(root, 'marketplaces'))
     .flatMap((file) => readJson(`marketplaces/${file}`).plugins)
     .filter(({ name, source }) => source === `./plugins/${name}`)

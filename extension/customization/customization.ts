@@ -14,7 +14,10 @@ import { pluginsOnDisk } from './workspace/scan';
 import { emptyPlugin, Workspace } from './workspace/workspace';
 
 /** The server does not tell what a conversation was started with. */
-const LAUNCH = { version: 1, schema: v.object({ attached: v.array(v.string()), withheld: v.array(v.string()), hooks: v.optional(v.boolean()) }) };
+const LAUNCH = {
+  version: 1,
+  schema: v.object({ attached: v.array(v.string()), withheld: v.array(v.string()), hooks: v.optional(v.boolean()) }),
+};
 
 export interface Launch {
   id?: string;
@@ -50,7 +53,8 @@ export class Customization {
     const names = withheld.filter(({ kind }) => kind === 'plugin').map(({ name }) => name);
     const empty = await Promise.all(names.map(async (name) => ({ source: await emptyPlugin(server, name) })));
     const plugins = [...empty, ...(await Promise.all(attached.map((source) => attachable(server, source))))];
-    if (id && (hooks || plugins.length)) await this.launch(id).write({ attached: attached.map(withoutUser), withheld: names, hooks: Boolean(hooks) });
+    if (id && (hooks || plugins.length))
+      await this.launch(id).write({ attached: attached.map(withoutUser), withheld: names, hooks: Boolean(hooks) });
 
     const usesMcp = [...settings.mcp.values()].some(({ enabled }) => enabled !== false);
     this.launches.fire({ id, folder, server, withheld, usesMcp });
@@ -60,7 +64,9 @@ export class Customization {
   /** The server looks for plugins again when it reloads a conversation, and a hook runs its script as it is now. */
   async beforeRun(server: Server, conversation: WorkPlace & { id: string }): Promise<void> {
     const { withheld = [], hooks = false } = (await this.launch(conversation.id).read()) ?? {};
-    await this.workspace.refuseChanges(server, conversation, ({ kind, name }) => (kind === 'hooks' ? !hooks : withheld.includes(name)));
+    await this.workspace.refuseChanges(server, conversation, ({ kind, name }) =>
+      kind === 'hooks' ? !hooks : withheld.includes(name),
+    );
   }
 
   /** Drops what was kept about a deleted conversation. */

@@ -45,8 +45,15 @@ export async function readLoaded({ client }: Server, id: string): Promise<Loaded
   const isOf = (name: string) => (tool: string) => servers.length === 1 || tool.startsWith(`${name}_`);
   return {
     systemPrompt: prompt && [prompt.system_prompt.text, prompt.dynamic_context?.text ?? ''].join('\n\n').trim(),
-    tools: (prompt?.tools ?? []).map((tool) => ({ name: tool.mcp_tool?.name ?? tool.title ?? '', description: tool.description })),
-    skills: (agent.agent_context?.skills ?? []).map(({ name, description, source }) => ({ name, description: description ?? '', source: source ?? '' })),
+    tools: (prompt?.tools ?? []).map((tool) => ({
+      name: tool.mcp_tool?.name ?? tool.title ?? '',
+      description: tool.description,
+    })),
+    skills: (agent.agent_context?.skills ?? []).map(({ name, description, source }) => ({
+      name,
+      description: description ?? '',
+      source: source ?? '',
+    })),
     hooks: listHooks(hooks ?? {}),
     mcp: servers.map(([name]) => ({ name, started: mcpTools?.some(isOf(name)) })),
   };

@@ -46,9 +46,9 @@ export async function remoteMcp() {
   const provider = new DemoInMemoryAuthProvider();
   const signInPages = [];
   app.get('/authorize', (request, _response, next) => {
- signInPages.push(url + request.originalUrl);
- next();
-});
+    signInPages.push(url + request.originalUrl);
+    next();
+  });
   app.use(mcpAuthRouter({ provider, issuerUrl: new URL(url), resourceServerUrl: new URL(`${url}/oauth`) }));
   app.post('/oauth', requireBearerAuth({ verifier: provider }), answer);
   app.post('/mcp', requireToken, answer);

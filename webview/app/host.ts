@@ -16,12 +16,18 @@ export async function request({ body, ...rest }: AppRequest): Promise<unknown> {
   try {
     return await host.request(body instanceof FormData ? { ...rest, form: await partsOf(body) } : { ...rest, body });
   } catch (error) {
-    throw Object.assign(error as Error, { status: Number(/^http-(\d+)$/.exec((error as Problem).code ?? '')?.[1]) || undefined });
+    throw Object.assign(error as Error, {
+      status: Number(/^http-(\d+)$/.exec((error as Problem).code ?? '')?.[1]) || undefined,
+    });
   }
 }
 
 function partsOf(form: FormData): Promise<AppRequest['form']> {
-  return Promise.all([...form].map(async ([name, value]) => (typeof value === 'string' ? { name, value } : { name, file: value.name, value: await base64(value) })));
+  return Promise.all(
+    [...form].map(async ([name, value]) =>
+      typeof value === 'string' ? { name, value } : { name, file: value.name, value: await base64(value) },
+    ),
+  );
 }
 
 function base64(file: Blob): Promise<string> {

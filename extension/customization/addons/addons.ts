@@ -23,7 +23,11 @@ export abstract class Addons {
 
   /** Each name once. A project's own wins, as it does in a conversation. */
   async list(directory?: string): Promise<Addon[]> {
-    const [found, installed, index] = await Promise.all([this.found(directory), this.installs.list(), this.catalogue.index()]);
+    const [found, installed, index] = await Promise.all([
+      this.found(directory),
+      this.installs.list(),
+      this.catalogue.index(),
+    ]);
     const addons = new Map<string, Addon>();
     for (const { name, description, ...offer } of index[this.kind]) {
       const words = 'triggers' in offer ? (offer.triggers as string[]) : [];

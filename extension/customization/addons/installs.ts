@@ -35,7 +35,9 @@ export class Installs<T extends Installed = Installed> {
       return await this.call<T>('POST', 'install', { ...source, force });
     } catch (cause) {
       if (force || !hasCode(cause, 'http-409')) throw cause;
-      throw new CanvasError('already-installed', l10n.t('It is installed already. Use Update to fetch it again.'), { cause });
+      throw new CanvasError('already-installed', l10n.t('It is installed already. Use Update to fetch it again.'), {
+        cause,
+      });
     }
   }
 

@@ -52,8 +52,14 @@ export class Apps {
     await this.requireTrust(name);
     const { revision } = await this.services.getBackendStatus(name);
     await this.installs.on(name, 'POST', '/backend/prepare', { revision });
-    const { state, detail } = await this.installs.on<{ state: string; detail?: string }>(name, 'POST', '/backend/start', { revision });
-    if (state !== 'ready') throw new CanvasError('service-failed', l10n.t('The service of {0} did not start: {1}', name, detail ?? state));
+    const { state, detail } = await this.installs.on<{ state: string; detail?: string }>(
+      name,
+      'POST',
+      '/backend/start',
+      { revision },
+    );
+    if (state !== 'ready')
+      throw new CanvasError('service-failed', l10n.t('The service of {0} did not start: {1}', name, detail ?? state));
   }
 
   async stopService(name: string): Promise<void> {

@@ -16,7 +16,10 @@ export async function relay({ client }: Server, request: AppRequest): Promise<un
   const method = METHODS.find((known) => known === (request.method ?? 'GET').toUpperCase());
   const url = URL.parse(request.path, NOWHERE);
   const route = decodeURIComponent(url?.pathname ?? '');
-  const isServerRoute = request.path.startsWith('/') && url?.origin === NOWHERE && /^\/(api\/|server_info$|health$|alive$|ready$)/.test(route);
+  const isServerRoute =
+    request.path.startsWith('/') &&
+    url?.origin === NOWHERE &&
+    /^\/(api\/|server_info$|health$|alive$|ready$)/.test(route);
   if (!method || !isServerRoute || (KEY_ROUTES.test(route) && method !== 'DELETE')) {
     throw new CanvasError('http-403', l10n.t('An app may not call {0}.', route));
   }

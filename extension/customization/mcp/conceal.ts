@@ -6,7 +6,10 @@ const DOTS = '••••••';
 
 export const SECRET_NAME = /key|token|secret|passw|credential|auth|bearer/i;
 /** A user in an address, a query, a long run of letters and digits, or a value beside a telling name. */
-const SECRET_SHAPE = new RegExp(String.raw`//[^/]*@|^https?://.*\?.|(?=[a-z]*\d)[a-z\d]{24}|(${SECRET_NAME.source})[\w-]*[=: ]\s*\S`, 'i');
+const SECRET_SHAPE = new RegExp(
+  String.raw`//[^/]*@|^https?://.*\?.|(?=[a-z]*\d)[a-z\d]{24}|(${SECRET_NAME.source})[\w-]*[=: ]\s*\S`,
+  'i',
+);
 
 /**
  * The server keeps a command's arguments and an address as plain text, and people put credentials in both.

@@ -27,7 +27,17 @@ const Input = v.object({
   description: v.optional(v.string()),
   default: v.optional(Scalar),
   password: v.optional(v.boolean()),
-  options: v.optional(v.array(v.union([v.string(), v.pipe(v.object({ value: v.string() }), v.transform(({ value }) => value))]))),
+  options: v.optional(
+    v.array(
+      v.union([
+        v.string(),
+        v.pipe(
+          v.object({ value: v.string() }),
+          v.transform(({ value }) => value),
+        ),
+      ]),
+    ),
+  ),
 });
 const Servers = v.optional(v.record(v.string(), Entry), {});
 const McpFile = v.object({ servers: Servers, mcpServers: Servers, inputs: v.optional(v.array(Input), []) });
@@ -64,7 +74,11 @@ export function readMcpFile(file: string, bytes: Uint8Array, around: Surrounding
         const fixed = placeOf(variable, around.folder);
         if (fixed !== undefined) return fixed;
         const [, kind, id, fallback] = /^(?:(env|input):)?([^:]+)(?::-(.*))?$/.exec(variable) ?? [];
-        if (!id) throw new CanvasError('bad-file', l10n.t('{0} uses {1}, which cannot be filled in here.', name, `\${${variable}}`));
+        if (!id)
+          throw new CanvasError(
+            'bad-file',
+            l10n.t('{0} uses {1}, which cannot be filled in here.', name, `\${${variable}}`),
+          );
         const known = kind === 'input' ? undefined : around.env[id];
         if (!known && fallback !== undefined) return fallback;
         const question = (kind === 'input' && inputs.find((input) => input.id === id)) || { id, password: true };
@@ -78,10 +92,20 @@ export function readMcpFile(file: string, bytes: Uint8Array, around: Surrounding
   }));
 }
 
-const toolSafe = (name: string) => name.normalize('NFD').replaceAll(/\p{M}/gu, '').trim().replaceAll(/[^\w-]+/g, '-').slice(-40);
+const toolSafe = (name: string) =>
+  name
+    .normalize('NFD')
+    .replaceAll(/\p{M}/gu, '')
+    .trim()
+    .replaceAll(/[^\w-]+/g, '-')
+    .slice(-40);
 
 function placeOf(variable: string, folder: string): string | undefined {
-  if (/^(workspaceFolder|workspaceRoot|cwd|CLAUDE_PROJECT_DIR)$/.test(variable) || variable === `workspaceFolder:${path.basename(folder)}`) return folder;
+  if (
+    /^(workspaceFolder|workspaceRoot|cwd|CLAUDE_PROJECT_DIR)$/.test(variable) ||
+    variable === `workspaceFolder:${path.basename(folder)}`
+  )
+    return folder;
   if (variable === 'workspaceFolderBasename') return path.basename(folder);
   if (variable === 'userHome') return homedir();
   return variable === '/' || variable === 'pathSeparator' ? path.sep : undefined;
@@ -94,14 +118,23 @@ async function expand(text: string, lookUp: (variable: string) => Promise<string
   return expanded;
 }
 
-async function toDraft(name: string, entry: v.InferOutput<typeof Entry>, { folder, local }: Surroundings, fill: (text: string) => Promise<string>): Promise<McpDraft> {
+async function toDraft(
+  name: string,
+  entry: v.InferOutput<typeof Entry>,
+  { folder, local }: Surroundings,
+  fill: (text: string) => Promise<string>,
+): Promise<McpDraft> {
   const values: Record<string, string> = {};
   if (entry.envFile) {
     const bytes = await readFile(path.resolve(folder, await fill(entry.envFile)));
     Object.assign(values, parseEnv(new TextDecoder().decode(bytes)));
   }
   for (const [key, value] of Object.entries(entry.command ? entry.env : entry.headers)) values[key] = await fill(value);
-  const draft = { ...emptyMcpDraft, name, values: Object.entries(values).map(([key, value]) => ({ name: key, value })) };
+  const draft = {
+    ...emptyMcpDraft,
+    name,
+    values: Object.entries(values).map(([key, value]) => ({ name: key, value })),
+  };
   if (!entry.command) {
     const url = await fill(entry.url);
     const transport = (entry.type?.toLowerCase() ?? /\/(sse)\/?(\?|$)/.exec(url)?.[1]) === 'sse' ? 'sse' : 'http';

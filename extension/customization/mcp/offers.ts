@@ -26,7 +26,9 @@ function wayToConnect(name: string, { provider, transport, auth }: IntegrationCo
   }));
   if (transport.kind === 'stdio') {
     const { command, args, argFields = [] } = transport;
-    const hints = argFields.map(({ label, placeholder = '' }) => l10n.t('Add to the end of the command: {0}, such as {1}', label, placeholder));
+    const hints = argFields.map(({ label, placeholder = '' }) =>
+      l10n.t('Add to the end of the command: {0}, such as {1}', label, placeholder),
+    );
     return [{ hints, draft: { ...emptyMcpDraft, name, values, command, args } }];
   }
   const kind = auth.strategy === 'oauth2' ? 'oauth' : auth.strategy === 'none' ? 'none' : 'bearer';

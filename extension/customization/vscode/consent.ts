@@ -14,7 +14,10 @@ export function offerConsent(customization: Customization): Disposable {
     told.add(key);
     const message =
       withheld.find(({ problem }) => problem)?.problem ??
-      l10n.t('{0} has hooks or plugins that run commands by themselves. They stay off until you allow them.', basename(folder));
+      l10n.t(
+        '{0} has hooks or plugins that run commands by themselves. They stay off until you allow them.',
+        basename(folder),
+      );
     if (await vscode.window.showWarningMessage(withoutLinks(message), l10n.t('Review'))) {
       await vscode.commands.executeCommand('agentCanvas.openSettings', 'hooks', id);
     }

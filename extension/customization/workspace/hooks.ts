@@ -5,7 +5,10 @@ import type { Hook } from '../../protocol/workspace-code';
 
 const EVENTS = ['pre_tool_use', 'post_tool_use', 'user_prompt_submit', 'session_start', 'session_end', 'stop'];
 
-const text = v.pipe(v.string(), v.nonEmpty(() => l10n.t('it is empty')));
+const text = v.pipe(
+  v.string(),
+  v.nonEmpty(() => l10n.t('it is empty')),
+);
 const whole = v.optional(v.pipe(v.number(), v.integer()));
 const common = { name: v.optional(v.string()), timeout: whole };
 const Definition = v.variant('type', [

@@ -41,8 +41,14 @@ export class Workspace {
     if (!code) return;
     const message =
       code.kind === 'hooks'
-        ? l10n.t("This conversation runs the repository's hooks, which have changed or were turned off. Allow them and send again, or start a new conversation.")
-        : l10n.t('The plugin {0} is new, has changed or was turned off, and it could run commands without asking. Allow it or remove {1}, then send again.', code.name, code.path);
+        ? l10n.t(
+            "This conversation runs the repository's hooks, which have changed or were turned off. Allow them and send again, or start a new conversation.",
+          )
+        : l10n.t(
+            'The plugin {0} is new, has changed or was turned off, and it could run commands without asking. Allow it or remove {1}, then send again.',
+            code.name,
+            code.path,
+          );
     const fix = { label: l10n.t('Review'), command: 'agentCanvas.openSettings', args: ['hooks', place.id] };
     throw new CanvasError('needs-consent', message, { fix });
   }

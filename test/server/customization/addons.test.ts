@@ -88,7 +88,8 @@ describe('skills and plugins', () => {
     await converse(customization, { folder: repository.root, plugins: [`${origin}#main:kit`] });
     assert.equal(repository.has('remote-ran'), true);
 
-    const attach = (source) => customization.additions(server, { folder: repository.root, directory: repository.root, plugins: [source] });
+    const attach = (source) =>
+      customization.additions(server, { folder: repository.root, directory: repository.root, plugins: [source] });
     await assert.rejects(attach(repository.path('missing')), /is no folder on the backend/);
     await assert.rejects(attach(`${origin}-missing`), /cannot be fetched/);
     await assert.rejects(attach(`${origin}#missing`), /no branch or tag missing/);

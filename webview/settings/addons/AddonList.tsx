@@ -35,11 +35,21 @@ export function AddonList({ title, hint, ...place }: Place & { title: string; hi
       <Section title={title} hint={hint}>
         <InstallForm install={(source) => host.install(place.backend, place.kind, source)} reload={load.reload} />
         {filter}
-        <WhenLoaded load={load}>{(all) => rows(all.filter(({ origin }) => origin !== 'catalogue'), l10n.t('None is installed yet.'))}</WhenLoaded>
+        <WhenLoaded load={load}>
+          {(all) =>
+            rows(
+              all.filter(({ origin }) => origin !== 'catalogue'),
+              l10n.t('None is installed yet.'),
+            )
+          }
+        </WhenLoaded>
       </Section>
       {load.value && (
         <Section title={l10n.t('Catalogue')}>
-          {rows(load.value.filter(({ origin }) => origin === 'catalogue'), l10n.t('This backend has them all.'))}
+          {rows(
+            load.value.filter(({ origin }) => origin === 'catalogue'),
+            l10n.t('This backend has them all.'),
+          )}
         </Section>
       )}
     </>
@@ -49,34 +59,60 @@ export function AddonList({ title, hint, ...place }: Place & { title: string; hi
 function Row({ backend, kind, addon, reload }: Place & { addon: Addon; reload: () => void }) {
   const { name, origin, enabled, words } = addon;
   const { run, outcome, busy } = useRowAction(reload);
-  const origins = { installed: l10n.t('Installed'), personal: l10n.t('Personal'), project: l10n.t('Project'), public: l10n.t('Built in') };
+  const origins = {
+    installed: l10n.t('Installed'),
+    personal: l10n.t('Personal'),
+    project: l10n.t('Project'),
+    public: l10n.t('Built in'),
+  };
   const button = (icon: string, label: string, work: () => Promise<unknown>, progress?: string) => (
     <IconButton icon={icon} label={label} onClick={() => busy || void run(work, progress)} />
   );
   const list = words.join(', ');
   return (
     <Item
-      title={<>{name} {origin !== 'catalogue' && <span className="badge">{origins[origin]}</span>}</>}
+      title={
+        <>
+          {name} {origin !== 'catalogue' && <span className="badge">{origins[origin]}</span>}
+        </>
+      }
       detail={
         <>
-          <div className="clamped" title={addon.description}>{addon.description}</div>
-          {list && <div className="clamped">{kind === 'skills' ? l10n.t('Triggers: {0}', list) : l10n.t('Skills: {0}', list)}</div>}
+          <div className="clamped" title={addon.description}>
+            {addon.description}
+          </div>
+          {list && (
+            <div className="clamped">
+              {kind === 'skills' ? l10n.t('Triggers: {0}', list) : l10n.t('Skills: {0}', list)}
+            </div>
+          )}
           {addon.source && <div>{addon.source}</div>}
         </>
       }
       actions={
         <>
           {button('eye', l10n.t('Read {0}', name), () => host.view(backend, kind, addon))}
-          {(enabled || kind === 'plugins') && button('comment-discussion', l10n.t('Use {0} in a chat', name), () => host.useInChat(backend, kind, addon))}
-          {origin === 'installed' && button('sync', l10n.t('Update {0}', name), () => host.update(backend, kind, name), l10n.t('Updating…'))}
-          {origin === 'installed' && button('trash', l10n.t('Uninstall {0}', name), () => host.uninstall(backend, kind, name))}
+          {(enabled || kind === 'plugins') &&
+            button('comment-discussion', l10n.t('Use {0} in a chat', name), () => host.useInChat(backend, kind, addon))}
+          {origin === 'installed' &&
+            button('sync', l10n.t('Update {0}', name), () => host.update(backend, kind, name), l10n.t('Updating…'))}
+          {origin === 'installed' &&
+            button('trash', l10n.t('Uninstall {0}', name), () => host.uninstall(backend, kind, name))}
           {origin === 'catalogue' ? (
-            <Button disabled={busy} title={l10n.t('Install {0}', name)} onClick={() => run(() => host.installFromCatalogue(backend, kind, name), l10n.t('Installing…'))}>
+            <Button
+              disabled={busy}
+              title={l10n.t('Install {0}', name)}
+              onClick={() => run(() => host.installFromCatalogue(backend, kind, name), l10n.t('Installing…'))}
+            >
               {l10n.t('Install')}
             </Button>
           ) : (
             (kind === 'skills' || origin === 'installed') && (
-              <EnabledBox name={name} value={enabled} onChange={(value) => run(() => host.setEnabled(backend, kind, addon, value))} />
+              <EnabledBox
+                name={name}
+                value={enabled}
+                onChange={(value) => run(() => host.setEnabled(backend, kind, addon, value))}
+              />
             )
           )}
         </>

@@ -21,7 +21,13 @@ export function useRowAction(reload: () => void) {
   return { run, outcome, busy: action.busy };
 }
 
-export function InstallForm({ install, reload }: { install: (source: string) => Promise<unknown>; reload: () => void }) {
+export function InstallForm({
+  install,
+  reload,
+}: {
+  install: (source: string) => Promise<unknown>;
+  reload: () => void;
+}) {
   const [source, setSource] = useState('');
   const { run, outcome, busy } = useRowAction(reload);
   const submit = async () => !busy && (await run(() => install(source), l10n.t('Installing…'))) && setSource('');
@@ -49,15 +55,36 @@ export function useFilter(label: string): [ReactNode, (...texts: string[]) => bo
   const [query, setQuery] = useState('');
   const words = folded(query).split(/\s+/);
   return [
-    <input key="filter" type="search" className="filter" aria-label={label} placeholder={label} value={query} onChange={(event) => setQuery(event.target.value)} />,
+    <input
+      key="filter"
+      type="search"
+      className="filter"
+      aria-label={label}
+      placeholder={label}
+      value={query}
+      onChange={(event) => setQuery(event.target.value)}
+    />,
     (...texts) => words.every((word) => folded(texts.join(' ')).includes(word)),
   ];
 }
 
-export function EnabledBox({ name, value, onChange }: { name: string; value: boolean; onChange: (value: boolean) => unknown }) {
+export function EnabledBox({
+  name,
+  value,
+  onChange,
+}: {
+  name: string;
+  value: boolean;
+  onChange: (value: boolean) => unknown;
+}) {
   return (
     <label className="checkbox">
-      <input type="checkbox" aria-label={l10n.t('{0} enabled', name)} checked={value} onChange={(event) => onChange(event.target.checked)} />
+      <input
+        type="checkbox"
+        aria-label={l10n.t('{0} enabled', name)}
+        checked={value}
+        onChange={(event) => onChange(event.target.checked)}
+      />
       {l10n.t('Enabled')}
     </label>
   );

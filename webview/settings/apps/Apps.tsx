@@ -12,7 +12,9 @@ const host = connect(appsChannel, {});
 
 export default function Apps({ backend }: SectionProps) {
   const load = useLoad(() => host.list(backend));
-  const hint = l10n.t('Dashboards and tools that open in a tab of their own. An app does nothing until you trust and enable it.');
+  const hint = l10n.t(
+    'Dashboards and tools that open in a tab of their own. An app does nothing until you trust and enable it.',
+  );
   return (
     <Section title={l10n.t('Apps')} hint={hint}>
       <InstallForm install={(source) => host.install(backend, source)} reload={load.reload} />
@@ -25,7 +27,9 @@ export default function Apps({ backend }: SectionProps) {
               ))}
             </ul>
           ) : (
-            <Empty icon="extensions">{l10n.t('No app is installed. An app is a folder with a canvas-extension.json.')}</Empty>
+            <Empty icon="extensions">
+              {l10n.t('No app is installed. An app is a folder with a canvas-extension.json.')}
+            </Empty>
           )
         }
       </WhenLoaded>
@@ -44,7 +48,11 @@ function Row({ backend, app, reload }: { backend: string; app: App; reload: () =
   const isRunning = service?.state === 'ready' || service?.state === 'starting';
   return (
     <Item
-      title={<>{title} <span className="badge">{app.version}</span></>}
+      title={
+        <>
+          {title} <span className="badge">{app.version}</span>
+        </>
+      }
       detail={
         <>
           <div>{app.description}</div>
@@ -53,9 +61,21 @@ function Row({ backend, app, reload }: { backend: string; app: App; reload: () =
       }
       actions={
         <>
-          <IconButton icon="sync" label={l10n.t('Update {0}', title)} onClick={() => busy || void run(() => host.update(backend, name), l10n.t('Updating…'))} />
-          <IconButton icon="trash" label={l10n.t('Uninstall {0}', title)} onClick={() => busy || void run(() => host.uninstall(backend, name))} />
-          <EnabledBox name={title} value={enabled} onChange={(value) => run(() => host.setEnabled(backend, name, value))} />
+          <IconButton
+            icon="sync"
+            label={l10n.t('Update {0}', title)}
+            onClick={() => busy || void run(() => host.update(backend, name), l10n.t('Updating…'))}
+          />
+          <IconButton
+            icon="trash"
+            label={l10n.t('Uninstall {0}', title)}
+            onClick={() => busy || void run(() => host.uninstall(backend, name))}
+          />
+          <EnabledBox
+            name={title}
+            value={enabled}
+            onChange={(value) => run(() => host.setEnabled(backend, name, value))}
+          />
         </>
       }
     >
@@ -69,7 +89,15 @@ function Row({ backend, app, reload }: { backend: string; app: App; reload: () =
           {service && <span className="muted">{service.detail ?? states[service.state]}</span>}
           {service && service.state !== 'unsupported' && (
             <>
-              <LinkButton disabled={busy} onClick={() => void run(() => host.setRunning(backend, name, !isRunning), isRunning ? undefined : l10n.t('Starting…'))}>
+              <LinkButton
+                disabled={busy}
+                onClick={() =>
+                  void run(
+                    () => host.setRunning(backend, name, !isRunning),
+                    isRunning ? undefined : l10n.t('Starting…'),
+                  )
+                }
+              >
                 {isRunning ? l10n.t('Stop') : l10n.t('Start')}
               </LinkButton>
               <LinkButton onClick={() => void run(() => host.showLog(backend, name))}>{l10n.t('Show log')}</LinkButton>

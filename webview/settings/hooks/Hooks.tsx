@@ -25,7 +25,11 @@ export default function Hooks(props: SectionProps) {
           folders.length ? (
             folders.map((place) => <Folder key={place.directory} {...props} place={place} reload={reload} />)
           ) : (
-            <Empty icon="folder">{l10n.t('No open folder is on this backend. When a conversation meets hooks there, a notification leads here.')}</Empty>
+            <Empty icon="folder">
+              {l10n.t(
+                'No open folder is on this backend. When a conversation meets hooks there, a notification leads here.',
+              )}
+            </Empty>
           )
         }
       </WhenLoaded>
@@ -69,11 +73,19 @@ function Code({ backend, subject, place, code, reload }: FolderProps & { code: W
   const title = code.kind === 'hooks' ? l10n.t('Repository hooks') : l10n.t('Plugin {0}', code.name);
   return (
     <Item
-      title={<>{title} <span className="badge">{allowed ? l10n.t('Allowed') : l10n.t('Off')}</span></>}
+      title={
+        <>
+          {title} <span className="badge">{allowed ? l10n.t('Allowed') : l10n.t('Off')}</span>
+        </>
+      }
       detail={code.path}
       actions={
         !problem && (
-          <Button primary={!allowed} disabled={busy} onClick={() => run(() => host.setAllowed(place.folder, code.digest, !allowed))}>
+          <Button
+            primary={!allowed}
+            disabled={busy}
+            onClick={() => run(() => host.setAllowed(place.folder, code.digest, !allowed))}
+          >
             {allowed ? l10n.t('Turn off') : l10n.t('Allow')}
           </Button>
         )
@@ -81,7 +93,9 @@ function Code({ backend, subject, place, code, reload }: FolderProps & { code: W
     >
       {problem && <Notice level="error">{problem}</Notice>}
       {code.hooks.length > 0 && <HookTable hooks={code.hooks} />}
-      {files.some((file) => file.endsWith('mcp.json')) && <Notice level="warning">{l10n.t('It starts MCP servers too. Its files name their commands.')}</Notice>}
+      {files.some((file) => file.endsWith('mcp.json')) && (
+        <Notice level="warning">{l10n.t('It starts MCP servers too. Its files name their commands.')}</Notice>
+      )}
       {files.length > 0 && (
         <Folded summary={l10n.t('Files ({0})', files.length)}>
           {files.map((file) => (
@@ -120,7 +134,8 @@ function HookTable({ hooks }: { hooks: Hook[] }) {
             <td>{events[event]}</td>
             <td className="exact">{matcher}</td>
             <td className="exact">
-              {type !== 'command' && <span className="badge">{type}</span>}<Exact text={action} />
+              {type !== 'command' && <span className="badge">{type}</span>}
+              <Exact text={action} />
             </td>
           </tr>
         ))}

@@ -36,7 +36,9 @@ export default function Mcp({ backend }: SectionProps) {
     <>
       <Section
         title={l10n.t('MCP servers')}
-        hint={l10n.t('Tools for your agents. Credentials are stored on the backend. Changes apply to new conversations.')}
+        hint={l10n.t(
+          'Tools for your agents. Credentials are stored on the backend. Changes apply to new conversations.',
+        )}
         actions={
           <>
             <Button title=".vscode/mcp.json, .mcp.json" onClick={() => run(importFiles)}>
@@ -66,7 +68,9 @@ export default function Mcp({ backend }: SectionProps) {
                 ))}
               </ul>
             ) : (
-              <p className="muted">{l10n.t('No server yet. Pick one below, or import those of .vscode/mcp.json and .mcp.json.')}</p>
+              <p className="muted">
+                {l10n.t('No server yet. Pick one below, or import those of .vscode/mcp.json and .mcp.json.')}
+              </p>
             )
           }
         </WhenLoaded>
@@ -86,7 +90,11 @@ function Catalogue({ onPick }: { onPick: (offer: McpOffer) => void }) {
       detail={offer.description}
       actions={
         <>
-          <IconButton icon="book" label={l10n.t('Documentation of {0}', offer.name)} onClick={() => void frame.openLink(offer.docs)} />
+          <IconButton
+            icon="book"
+            label={l10n.t('Documentation of {0}', offer.name)}
+            onClick={() => void frame.openLink(offer.docs)}
+          />
           <Button title={l10n.t('Add {0}', offer.name)} onClick={() => onPick(offer)}>
             {l10n.t('Add')}
           </Button>
@@ -100,7 +108,11 @@ function Catalogue({ onPick }: { onPick: (offer: McpOffer) => void }) {
       <WhenLoaded load={load}>
         {(offers) => {
           const shown = offers.filter(({ name, description }) => matches(name, description));
-          return shown.length ? <ul className="items">{shown.map(row)}</ul> : <p className="muted">{l10n.t('Nothing matches.')}</p>;
+          return shown.length ? (
+            <ul className="items">{shown.map(row)}</ul>
+          ) : (
+            <p className="muted">{l10n.t('Nothing matches.')}</p>
+          );
         }}
       </WhenLoaded>
     </Section>

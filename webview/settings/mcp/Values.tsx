@@ -4,15 +4,30 @@ import type { McpValue } from '../../../extension/protocol/mcp';
 import { IconButton, LinkButton } from '../../ui/controls';
 
 /** Environment variables or headers. A stored value is never shown, and stays unless a new one is typed. */
-export function Values({ label, values, onChange }: { label: string; values: McpValue[]; onChange: (values: McpValue[]) => void }) {
-  const change = (index: number, fields: Partial<McpValue>) => onChange(values.with(index, { ...values[index]!, ...fields }));
+export function Values({
+  label,
+  values,
+  onChange,
+}: {
+  label: string;
+  values: McpValue[];
+  onChange: (values: McpValue[]) => void;
+}) {
+  const change = (index: number, fields: Partial<McpValue>) =>
+    onChange(values.with(index, { ...values[index]!, ...fields }));
   return (
     <fieldset className="field values">
       <legend>{label}</legend>
       {values.map(({ name, value = '', stored, hint }, index) => (
         <Fragment key={index}>
           <div className="value-row">
-            <input aria-label={l10n.t('Name {0}', index + 1)} placeholder={l10n.t('Name')} spellCheck={false} value={name} onChange={(event) => change(index, { name: event.target.value })} />
+            <input
+              aria-label={l10n.t('Name {0}', index + 1)}
+              placeholder={l10n.t('Name')}
+              spellCheck={false}
+              value={name}
+              onChange={(event) => change(index, { name: event.target.value })}
+            />
             <input
               type="password"
               aria-label={l10n.t('Value of {0}', name)}
@@ -20,7 +35,11 @@ export function Values({ label, values, onChange }: { label: string; values: Mcp
               value={value}
               onChange={(event) => change(index, { value: event.target.value })}
             />
-            <IconButton icon="close" label={l10n.t('Remove {0}', name)} onClick={() => onChange(values.toSpliced(index, 1))} />
+            <IconButton
+              icon="close"
+              label={l10n.t('Remove {0}', name)}
+              onClick={() => onChange(values.toSpliced(index, 1))}
+            />
           </div>
           {hint && <small>{hint}</small>}
         </Fragment>

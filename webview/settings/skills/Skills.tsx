@@ -3,6 +3,8 @@ import { AddonList } from '../addons/AddonList';
 import type { SectionProps } from '../section';
 
 export default function Skills({ backend }: SectionProps) {
-  const hint = l10n.t('Instructions that the OpenHands agent reads when a task calls for them. Changes apply to new conversations.');
+  const hint = l10n.t(
+    'Instructions that the OpenHands agent reads when a task calls for them. Changes apply to new conversations.',
+  );
   return <AddonList backend={backend} kind="skills" title={l10n.t('Skills')} hint={hint} />;
 }

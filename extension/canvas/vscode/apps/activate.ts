@@ -23,12 +23,18 @@ export function activateApps(context: vscode.ExtensionContext, { backends }: Ser
 
 async function pickPage(backends: Backends): Promise<PageOfApp | undefined> {
   const manage = { label: `$(gear) ${l10n.t('Manage apps')}`, page: undefined };
-  const live = backends.all().filter((backend) => backend === backends.managed || (backend.server && backend.kind !== 'cloud'));
+  const live = backends
+    .all()
+    .filter((backend) => backend === backends.managed || (backend.server && backend.kind !== 'cloud'));
   const lists = live.map(async (backend) =>
     (await new Apps(await backend.connect()).list())
       .filter(({ enabled }) => enabled)
       .flatMap(({ name, title, pages }) =>
-        pages.map(({ path, title: label }) => ({ label, description: `${title} · ${backend.name}`, page: { backend: backend.id, name, path } })),
+        pages.map(({ path, title: label }) => ({
+          label,
+          description: `${title} · ${backend.name}`,
+          page: { backend: backend.id, name, path },
+        })),
       ),
   );
   const items = Promise.all(lists).then((found) => [...found.flat(), manage]);

@@ -36,7 +36,12 @@ class AppPanel {
   ) {
     // An app may hold unsaved work, and has no way to hear that its tab is hidden.
     const options = { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [this.assets] };
-    this.panel = vscode.window.createWebviewPanel('agentCanvas.app', start.app.title, vscode.ViewColumn.Active, options);
+    this.panel = vscode.window.createWebviewPanel(
+      'agentCanvas.app',
+      start.app.title,
+      vscode.ViewColumn.Active,
+      options,
+    );
     const { webview } = this.panel;
     const key = keyOf(backend.id, start.app.name);
     const lifetime = new Lifetime({ dispose: () => open.delete(key) });
@@ -71,8 +76,11 @@ class AppPanel {
       },
       serviceUrl: async () => {
         const port = this.start.canShowService && (await (await apps()).servicePort(name));
-        if (!port) throw new CanvasError('not-running', l10n.t('Its service is not running. Start it in Settings, under Apps.'));
-        const url = new URL((await vscode.env.asExternalUri(vscode.Uri.parse(`http://127.0.0.1:${port}/`))).toString(true));
+        if (!port)
+          throw new CanvasError('not-running', l10n.t('Its service is not running. Start it in Settings, under Apps.'));
+        const url = new URL(
+          (await vscode.env.asExternalUri(vscode.Uri.parse(`http://127.0.0.1:${port}/`))).toString(true),
+        );
         if (url.origin !== this.serviceOrigin) {
           // A page's policy is fixed once it has loaded.
           this.serviceOrigin = url.origin;

@@ -27,7 +27,11 @@ export function serveApps(page: Page, { backends }: Services): void {
       await (await on(backend)).update(name);
     },
     async uninstall(backend, name) {
-      await confirm(l10n.t('Uninstall {0}?', name), l10n.t('The data that it saved stays on the backend.'), l10n.t('Uninstall'));
+      await confirm(
+        l10n.t('Uninstall {0}?', name),
+        l10n.t('The data that it saved stays on the backend.'),
+        l10n.t('Uninstall'),
+      );
       closeApp(backend, name);
       await (await on(backend)).uninstall(name);
     },

@@ -20,11 +20,16 @@ export function serveAddons(page: Page, { backends, customization }: Services): 
       return addons.list(folder);
     },
     install: async (backend, kind, source) => (await (await on(backend, kind)).addons.install(source)).name,
-    installFromCatalogue: async (backend, kind, name) => (await (await on(backend, kind)).addons.installFromCatalogue(name)).name,
+    installFromCatalogue: async (backend, kind, name) =>
+      (await (await on(backend, kind)).addons.installFromCatalogue(name)).name,
     update: async (backend, kind, name) => (await on(backend, kind)).addons.update(name),
     setEnabled: async (backend, kind, addon, enabled) => (await on(backend, kind)).addons.setEnabled(addon, enabled),
     async uninstall(backend, kind, name) {
-      await confirm(l10n.t('Uninstall {0}?', name), l10n.t('Its installed copy is deleted from the backend.'), l10n.t('Uninstall'));
+      await confirm(
+        l10n.t('Uninstall {0}?', name),
+        l10n.t('Its installed copy is deleted from the backend.'),
+        l10n.t('Uninstall'),
+      );
       await (await on(backend, kind)).addons.uninstall(name);
     },
     async view(backend, kind, addon) {

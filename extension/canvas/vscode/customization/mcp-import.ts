@@ -33,13 +33,19 @@ export async function importMcpFiles(server: Server): Promise<string[]> {
 
   const title = l10n.t('Import MCP servers. The backend will run these commands.');
   const saved: string[] = [];
-  for (const { found } of (await vscode.window.showQuickPick(items, { title, canPickMany: true, ignoreFocusOut: true })) ?? []) {
+  for (const { found } of (await vscode.window.showQuickPick(items, {
+    title,
+    canPickMany: true,
+    ignoreFocusOut: true,
+  })) ?? []) {
     try {
       const { draft, secrets } = await found.resolve((question) => ask(found.name, question));
       saved.push(await servers.save(draft, !taken.has(found.name), secrets));
     } catch (cause) {
       if (isCancellation(cause)) break;
-      void showError(new CanvasError('bad-server', l10n.t('{0} was not imported: {1}', found.name, messageOf(cause)), { cause }));
+      void showError(
+        new CanvasError('bad-server', l10n.t('{0} was not imported: {1}', found.name, messageOf(cause)), { cause }),
+      );
     }
   }
   return saved;
@@ -47,7 +53,9 @@ export async function importMcpFiles(server: Server): Promise<string[]> {
 
 async function findFiles() {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  const usual = await readExisting(folders.flatMap((folder) => MCP_FILES.map((file) => ({ folder, path: join(folder, file) }))));
+  const usual = await readExisting(
+    folders.flatMap((folder) => MCP_FILES.map((file) => ({ folder, path: join(folder, file) }))),
+  );
   if (usual.length) return usual;
   const title = l10n.t('The workspace has no {0}. Choose another file.', MCP_FILES.join(', '));
   const [picked] = (await vscode.window.showOpenDialog({ title, filters: { JSON: ['json', 'jsonc'] } })) ?? [];
@@ -62,7 +70,9 @@ async function readExisting(files: { path: string; folder: string }[]) {
 
 async function ask(server: string, { id, description, options, password, default: value }: Question): Promise<string> {
   const prompt = { title: `${server}: ${description ?? id}`, ignoreFocusOut: true };
-  const answer = await (options ? vscode.window.showQuickPick(options, prompt) : vscode.window.showInputBox({ ...prompt, password, value }));
+  const answer = await (options
+    ? vscode.window.showQuickPick(options, prompt)
+    : vscode.window.showInputBox({ ...prompt, password, value }));
   if (answer === undefined) throw new vscode.CancellationError();
   return answer;
 }

@@ -40,7 +40,8 @@ const browser =
     // Over SSH or in WSL this forwards the port. The provider was told the address already, so it must come out the same.
     const wanted = vscode.Uri.parse(callback);
     const forwarded = isOnThisMachine ? await vscode.env.asExternalUri(wanted) : undefined;
-    const arrives = forwarded?.authority.replace('127.0.0.1', 'localhost') === wanted.authority.replace('127.0.0.1', 'localhost');
+    const arrives =
+      forwarded?.authority.replace('127.0.0.1', 'localhost') === wanted.authority.replace('127.0.0.1', 'localhost');
     if (!(await vscode.env.openExternal(vscode.Uri.parse(page)))) throw new vscode.CancellationError();
     if (arrives) return undefined;
 
@@ -51,7 +52,8 @@ const browser =
         prompt: l10n.t('After you sign in, the browser ends on a page that may not load. Paste its address here.'),
         placeHolder: `${callback}?code=…`,
         ignoreFocusOut: true,
-        validateInput: (text) => (text.trim().startsWith(callback) ? undefined : l10n.t('It starts with {0}', callback)),
+        validateInput: (text) =>
+          text.trim().startsWith(callback) ? undefined : l10n.t('It starts with {0}', callback),
       },
       asking.token,
     );
