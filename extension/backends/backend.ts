@@ -1,3 +1,4 @@
+import type { ConversationInfo } from '@openhands/typescript-client';
 import type { AgentServerClient, OpenHandsClient } from '@openhands/typescript-client/clients';
 import type { Event } from '../common/events';
 import type { Disposable } from '../common/lifetime';
@@ -11,11 +12,14 @@ export type BackendState =
 export interface Backend {
   readonly id: string;
   readonly name: string;
-  readonly kind: 'managed' | 'container' | 'attached' | 'ssh' | 'kubernetes' | 'cloud';
+  /** `container` is one checkout's own, and `projects` is the container of a folder of projects. */
+  readonly kind: 'managed' | 'container' | 'projects' | 'attached' | 'ssh' | 'kubernetes' | 'cloud';
   readonly state: BackendState;
   /** Set while `state` is ready. A restart or a new key makes a new one. */
   readonly server: Server | undefined;
   readonly onDidChange: Event;
+  /** Set where it exists for these conversations alone, and knows them with nothing running. */
+  readonly conversations?: readonly ConversationInfo[];
   /** Installs, starts or dials as needed. Never opens a dialog. */
   connect(work?: Work): Promise<Server>;
   /** The machine that holds its checkouts. Where that is this one, no server is started for it. */

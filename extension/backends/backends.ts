@@ -3,6 +3,8 @@ import { CanvasError } from '../common/errors';
 import { Emitter } from '../common/events';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import type { Backend } from './backend';
+import { Cloud } from './cloud/cloud';
+import { Containers, type ContainersOptions } from './containers/containers';
 import { isSameName } from './remote/input';
 import { SavedBackends, type SavedOptions } from './remote/saved';
 
@@ -18,6 +20,9 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
   readonly loaded: Promise<void>;
   /** The backends that the user has added. A companion has none. */
   readonly saved?: SavedBackends;
+  readonly containers: Containers;
+  /** Needs a vault, as `saved` does. */
+  readonly cloud?: Cloud;
   private readonly changed = new Emitter<Backend>();
   /** One was added or removed, or changed state. */
   readonly onDidChange = this.changed.event;
@@ -26,11 +31,14 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
   /** The id of `managed` is `local`. */
   constructor(
     readonly managed: Local,
+    machine: ContainersOptions,
     saving?: SavedOptions,
   ) {
     this.add(managed);
     this.saved = saving && new SavedBackends(saving, this);
-    this.loaded = this.saved?.loaded ?? Promise.resolve();
+    this.containers = new Containers(machine, this);
+    this.cloud = saving && new Cloud(saving, this);
+    this.loaded = Promise.all([this.saved?.loaded, this.containers.loaded, this.cloud?.loaded]).then(() => {});
   }
 
   all(): Backend[] {
@@ -43,7 +51,7 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
     const all = this.all();
     const backend = all.find(({ id }) => id === idOrName) ?? all.find(({ name }) => isSameName(name, idOrName));
     if (backend) return backend;
-    const names = all.map(({ name }) => name).join(', ');
+    const names = all.filter(({ conversations }) => !conversations).map(({ name }) => name).join(', ');
     throw new CanvasError('no-backend', l10n.t('There is no backend “{0}”. These exist: {1}.', idOrName, names));
   }
 
@@ -63,6 +71,8 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
   }
 
   dispose(): void {
+    this.cloud?.dispose();
+    this.containers.dispose();
     this.saved?.dispose();
     this.managed.dispose();
   }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { CanvasError } from '../common/errors';
 import type { Shell } from '../common/shell';
 
-type CompanionName = 'gate' | 'runner' | 'supervisor';
+export type CompanionName = 'gate' | 'runner' | 'supervisor' | 'warden';
 
 const SUPERVISOR_SCRIPTS = ['keeper.py', 'server.py'];
 
@@ -89,7 +89,10 @@ async function place(shell: Shell, path: string, content: Buffer | string, mode?
 /** Otherwise a missing Node would surface much later, as an agent that closed its connection. */
 async function requireNode(shell: Shell): Promise<void> {
   await place(shell, fileOf(shell, 'nothing.js'), '\n');
-  if ((await shell.run([launcherOf(shell), 'nothing'])).code === 0) return;
+  if ((await shell.run([launcherOf(shell), 'nothing'])).code !== 0) throw noNode();
+}
+
+export function noNode(): CanvasError {
   const message = l10n.t('ACP agents and automations need Node.js 20 or later on the backend. Install it there.');
-  throw new CanvasError('no-node', message);
+  return new CanvasError('no-node', message);
 }

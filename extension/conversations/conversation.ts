@@ -26,6 +26,7 @@ import { oneLine } from './rows/clip';
 import { toMarkdown } from './rows/markdown';
 import { emptyState, type RowChange } from './rows/transcript';
 import { isRunning, Runs } from './runs';
+import { ownContainer, vacate } from './sandbox';
 import { Session, type Surroundings } from './session';
 import { summarize } from './summary';
 import { Upkeep } from './upkeep';
@@ -215,7 +216,9 @@ export class Conversation implements Disposable {
     if (archived === false) await checkout?.restore();
     if (approvals) await this.session.exclusively(({ driver }) => driver.setApprovals(approvals));
     await this.session.tag(marks);
-    if (archived && !this.session.around.sharesCheckout?.(this.summary)) await checkout?.archive();
+    if (!archived || this.session.around.sharesCheckout?.(this.summary)) return;
+    await vacate(ownContainer(this.backend), checkout);
+    await checkout?.archive();
   }
 
   setMode(mode: string): Promise<void> {

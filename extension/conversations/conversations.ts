@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Backend } from '../backends/backend';
+import { CloudSandbox } from '../backends/cloud/cloud-sandbox';
 import { coalesce } from '../common/coalesce';
 import { CanvasError, hasCode } from '../common/errors';
 import { Emitter } from '../common/events';
@@ -23,6 +24,7 @@ import { isActive, toListing, type Listing } from './listing';
 import { uploadsOf } from './message';
 import { outboxFolder } from './outbox';
 import { Overlaps } from './overlaps';
+import { ownContainer, requireNothingPending, vacate, vouched } from './sandbox';
 import { create, type Starter, type StartOptions } from './start';
 
 const EXCERPTS = 200;
@@ -57,6 +59,7 @@ export class Conversations extends Lifetime {
     this.around = { ...around, sharesCheckout: (summary) => this.sharing(summary).some(({ archived }) => !archived) };
     this.add({ dispose: () => new Lifetime(...this.opened.values(), ...this.catalogs.values()).dispose() });
     this.add(around.library.onDidEmpty(() => this.refill()));
+    around.backends.containers.restore = async (id) => (await around.checkouts.open(around.shell, id)).restore();
     this.loaded = this.load();
   }
 
@@ -120,22 +123,24 @@ export class Conversations extends Lifetime {
   /** Work that never landed stays on the branch that is returned. If it cannot be saved, nothing is deleted. */
   async delete(id: string): Promise<{ keptOn?: string }> {
     const conversation = this.get(id);
-    const { summary, session } = conversation;
-    const server = await conversation.backend.connect();
-    const unlessGone = (error: unknown) => {
-      if (!hasCode(error, 'http-404', 'deleted')) throw error;
-    };
-    await conversation.stop().catch(unlessGone);
-    const checkout = this.sharing(summary).length > 0 ? undefined : await conversation.checkout();
-    const kept = await checkout?.remove();
-    await server.client.conversations.deleteConversation(id).catch(unlessGone);
+    const { summary, backend } = conversation;
+    const isLast = this.sharing(summary).length === 0;
+    const container = ownContainer(backend);
+    let kept: { keptOn?: string } | undefined;
+    if (backend instanceof CloudSandbox) {
+      requireNothingPending(summary);
+      await backend.remove();
+    } else if (container && isLast) {
+      const checkout = await conversation.checkout();
+      await vacate(container, checkout);
+      kept = await checkout?.remove();
+      await this.around.backends.containers.remove(container);
+    } else {
+      kept = await deleteFromServer(conversation, isLast);
+      await container?.strike(id);
+    }
     await this.forget(id);
-    await Promise.all([
-      session.outbox.remove(),
-      this.around.customization.forget(id),
-      server.shell.remove(uploadsOf(server.shell, id)),
-      removeGateState({ server, id }),
-    ]);
+    await Promise.all([conversation.session.outbox.remove(), this.around.customization.forget(id)]);
     return kept ?? {};
   }
 
@@ -189,6 +194,9 @@ export class Conversations extends Lifetime {
       for (const { id } of known()) void this.forget(id);
       return;
     }
+    for (const info of backend.conversations ?? []) {
+      if (!this.listings.has(info.id) && !this.deleted.has(info.id)) this.put(toListing(info, backend.id));
+    }
     if (backend.server) void this.indexer.wake();
     if (this.catalogs.has(backend)) return;
     const catalog = new Catalog(backend, {
@@ -198,7 +206,8 @@ export class Conversations extends Lifetime {
         const previous = this.listings.get(info.id);
         // The same server may be attached twice, and the conversation stays with the backend that had it first.
         if (previous && previous.summary.backend !== backend.id && this.backendOf(previous.summary)) return;
-        if (!this.deleted.has(info.id)) this.put(toListing(info, backend.id, previous));
+        if (this.deleted.has(info.id) || backend.conversations?.every(({ id }) => id !== info.id)) return;
+        this.put(toListing(vouched(backend, info), backend.id, previous));
       },
       remove: (id) => void this.forget(id),
     });
@@ -272,4 +281,17 @@ export class Conversations extends Lifetime {
   private backendOf(summary: Summary): Backend | undefined {
     return this.around.backends.all().find(({ id }) => id === summary.backend);
   }
+}
+
+async function deleteFromServer(conversation: Conversation, withCheckout: boolean) {
+  const { id } = conversation;
+  const server = await conversation.backend.connect();
+  const unlessGone = (error: unknown) => {
+    if (!hasCode(error, 'http-404', 'deleted')) throw error;
+  };
+  await conversation.stop().catch(unlessGone);
+  const kept = withCheckout ? await (await conversation.checkout())?.remove() : undefined;
+  await server.client.conversations.deleteConversation(id).catch(unlessGone);
+  await Promise.all([server.shell.remove(uploadsOf(server.shell, id)), removeGateState({ server, id })]);
+  return kept;
 }

@@ -33,7 +33,7 @@ export function toListing(info: ConversationInfo, backend: string, previous?: Li
   const { dropped = [], ...tags } = readTags(info.tags);
   const agent = info.agent as { kind?: string; llm?: { model?: string } };
   const acp = agent.kind === 'ACPAgent';
-  const directory = (info.workspace as { working_dir: string }).working_dir;
+  const directory = tags.directory ?? (info.workspace as { working_dir: string }).working_dir;
   const before = previous?.summary;
   const reported = statusOf(info.execution_status);
   // An ACP agent that waits is still running, as the server sees it.

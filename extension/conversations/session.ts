@@ -1,3 +1,4 @@
+import type { ConversationInfo } from '@openhands/typescript-client';
 import type { Agents } from '../agents/agents';
 import type { Backend, Server } from '../backends/backend';
 import type { Backends } from '../backends/backends';
@@ -19,6 +20,7 @@ import { openHandsDriver } from './openhands/driver';
 import { Outbox } from './outbox';
 import { Reader } from './reader';
 import type { FoldState, RowChange } from './rows/transcript';
+import { directoryInside, vouched } from './sandbox';
 import { writeTags, type Tags } from './tags';
 
 /** A feed stays open this long after its last use, since the next usually follows. */
@@ -133,7 +135,8 @@ export class Session implements Disposable {
   stepOn(server: Server, feed: Feed): Step {
     const state = () => feed.transcript.state;
     const target = { server, id: this.id };
-    const { agentKind, directory } = this.listing.summary;
+    const { agentKind } = this.listing.summary;
+    const directory = directoryInside(this.backend, this.listing.summary);
     return {
       server,
       feed,
@@ -159,16 +162,14 @@ export class Session implements Disposable {
     const tagged = this.tagging.then(async () => {
       const { conversations } = (await this.backend.connect()).client;
       const { tags } = await conversations.getConversation(this.id);
-      const info = await conversations.updateConversation(this.id, { tags: writeTags(change, tags) });
-      this.adopt(toListing(info, this.backend.id, this.listing));
+      this.take(await conversations.updateConversation(this.id, { tags: writeTags(change, tags) }));
     });
     this.tagging = tagged.catch(() => {});
     return tagged;
   }
 
   async reread(server: Server): Promise<void> {
-    const info = await server.client.conversations.getConversation(this.id);
-    this.adopt(toListing(info, this.backend.id, this.listing));
+    this.take(await server.client.conversations.getConversation(this.id));
   }
 
   dispose(): void {
@@ -181,6 +182,10 @@ export class Session implements Disposable {
     const { open } = this;
     this.open = undefined;
     open?.lifetime.dispose();
+  }
+
+  private take(info: ConversationInfo): void {
+    this.adopt(toListing(vouched(this.backend, info), this.backend.id, this.listing));
   }
 
   private openFeed() {

@@ -13,6 +13,8 @@ const text = lenient(v.string());
 const Tags = v.object({
   title: text,
   folder: text,
+  /** The working folder on the server's machine, where the agent sees it at another path. */
+  directory: text,
   checkout: text,
   place: lenient(v.picklist(['folder', 'worktree', 'container'])),
   branch: text,

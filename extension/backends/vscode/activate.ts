@@ -10,6 +10,8 @@ import { createBackends } from '../create';
 import type { ServerSource } from '../managed/install';
 import type { ManagedBackend } from '../managed/managed';
 import { BackendCommands } from './backend-commands';
+import { registerCloudAccount } from './cloud';
+import { registerContainerCommands } from './container-commands';
 import { registerFileSystem } from './files';
 import { registerServerCommands } from './server-commands';
 import { registerTree } from './tree';
@@ -28,12 +30,16 @@ export function activateBackends(
       source: setting<ServerSource>('server'),
       proxy: vscode.workspace.getConfiguration('http').get<string>('proxy'),
     }),
+    // The editor gives a proxy, which does not compare as the plain object would.
+    containerSettings: () => JSON.parse(JSON.stringify(setting('container'))),
   });
   context.subscriptions.push(
     backends,
     registerTree(backends),
     registerFileSystem(backends),
     registerServerCommands(backends.managed, shell),
+    registerContainerCommands(backends),
+    registerCloudAccount(backends.cloud!),
     reportLosses(backends),
   );
   if (backends.saved) {

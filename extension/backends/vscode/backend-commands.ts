@@ -1,5 +1,4 @@
 import * as l10n from '@vscode/l10n';
-import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { CanvasError, hasCode } from '../../common/errors';
 import { Lifetime, type Disposable } from '../../common/lifetime';
@@ -7,17 +6,16 @@ import { command, showError, withoutLinks, withProgress } from '../../common/vsc
 import type { Backend } from '../backend';
 import type { Backends } from '../backends';
 import type { ManagedBackend } from '../managed/managed';
-import { RemoteFiles } from '../remote/files';
 import { cleanKey, cleanWord } from '../remote/input';
 import { RemoteBackend } from '../remote/remote-backend';
 import type { Route } from '../remote/routes';
 import type { Draft, SavedBackends } from '../remote/saved';
 import { uriOf } from './files';
-import { pickFile } from './folder-picker';
+import { firstFolder, pickFile } from './folder-picker';
 import { askHost, forms, type Asking } from './forms';
 import { ask, choose, confirm } from './prompts';
 import { openTerminal } from './terminal';
-import { describe } from './tree';
+import { describe, deservesRow } from './tree';
 
 /** Adding, changing and using backends. Each command takes a backend's id, and asks when it has none. */
 export class BackendCommands {
@@ -56,10 +54,7 @@ export class BackendCommands {
         await this.saved.remove(id);
       }),
       onAny('explainBackend', ({ state }) => state.name === 'failed' && void showError(state.error)),
-      onAny('openBackendTerminal', async (backend) => {
-        const shell = await backend.shell();
-        await openTerminal(backend, shell.local ? homedir() : await new RemoteFiles(shell).userHome(), backend.name);
-      }),
+      onAny('openBackendTerminal', async (backend) => openTerminal(backend, await firstFolder(backend), backend.name)),
       onSaved('openBackendFile', async (backend) => {
         const path = await pickFile(backend);
         if (path) await vscode.commands.executeCommand('vscode.open', uriOf(backend, path));
@@ -72,7 +67,7 @@ export class BackendCommands {
     fits: (backend: Backend) => backend is T,
   ): Promise<T> {
     await this.backends.loaded;
-    const candidates = (id ? [this.backends.get(id)] : this.backends.all()).filter(fits);
+    const candidates = (id ? [this.backends.get(id)] : this.backends.all().filter(deservesRow)).filter(fits);
     const [first] = candidates;
     if (!first) {
       const fix = { label: l10n.t('Add Backend…'), command: 'agentCanvas.addBackend' };
@@ -95,6 +90,16 @@ export class BackendCommands {
         label: `$(cloud-upload) ${l10n.t('Set Up an SSH Host')}`,
         detail: l10n.t('Install the server on a Linux machine, where agents go on while this one is off'),
         run: () => this.setUpHost(),
+      },
+      {
+        label: `$(package) ${l10n.t('A Container for a Projects Folder')}`,
+        detail: l10n.t('Docker or Podman on this machine, where agents see that folder and nothing else'),
+        run: () => vscode.commands.executeCommand('agentCanvas.addProjectsContainer'),
+      },
+      {
+        label: '$(cloud) OpenHands Cloud',
+        detail: l10n.t('Sign in, to start and follow conversations in its sandboxes'),
+        run: () => vscode.commands.executeCommand('agentCanvas.signInToCloud'),
       },
     ];
     await (await choose(title, l10n.t('Where does it run?'), items)).run();

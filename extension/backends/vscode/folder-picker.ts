@@ -1,6 +1,8 @@
 import * as l10n from '@vscode/l10n';
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { Backend } from '../backend';
+import { ContainerBackend } from '../containers/container-backend';
 import { RemoteFiles } from '../remote/files';
 import { uriOf } from './files';
 
@@ -17,6 +19,13 @@ export function pickFile(backend: Backend): Promise<string | undefined> {
   return pick(backend, undefined, { title: l10n.t('Open a File on {0}', backend.name), canSelectFiles: true });
 }
 
+/** Where a terminal or a dialog starts, when nothing says otherwise. */
+export async function firstFolder(backend: Backend): Promise<string> {
+  if (backend instanceof ContainerBackend) return backend.folder;
+  const shell = await backend.shell();
+  return shell.local ? homedir() : new RemoteFiles(shell).userHome();
+}
+
 /** For a scheme of ours, the editor shows the dialog that it uses over Remote SSH. */
 async function pick(
   backend: Backend,
@@ -24,7 +33,7 @@ async function pick(
   options: vscode.OpenDialogOptions,
 ): Promise<string | undefined> {
   const shell = await backend.shell();
-  const from = start ?? (shell.local ? undefined : await new RemoteFiles(shell).userHome());
+  const from = start ?? (backend.kind === 'managed' ? undefined : await firstFolder(backend));
   const defaultUri = from === undefined ? undefined : shell.local ? vscode.Uri.file(from) : uriOf(backend, from);
   const [picked] = (await vscode.window.showOpenDialog({ ...options, defaultUri })) ?? [];
   if (!picked || shell.local) return picked?.fsPath;

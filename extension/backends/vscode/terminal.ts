@@ -4,24 +4,26 @@ import { PassThrough, Writable } from 'node:stream';
 import * as vscode from 'vscode';
 import { isCancellation, messageOf } from '../../common/errors';
 import type { Backend } from '../backend';
+import { ContainerBackend } from '../containers/container-backend';
 import { CommandRunner } from '../remote/command-runner';
+import { ContainerTerminal } from './container-terminal';
 
 /** Shows a terminal in a folder of the backend: a real shell where there is a way to one, else a command runner. */
 export async function openTerminal(backend: Backend, directory: string, name: string): Promise<vscode.Terminal> {
-  const [shellPath, ...shellArgs] = backend.terminalCommand?.(directory) ?? [];
-  const isHere = !shellPath && (await backend.shell()).local;
-  const iconPath = new vscode.ThemeIcon(isHere ? 'terminal' : 'remote');
-  const terminal = shellPath
-    ? vscode.window.createTerminal({ name, iconPath, shellPath, shellArgs })
-    : isHere
-      ? vscode.window.createTerminal({ name, iconPath, cwd: directory })
-      : vscode.window.createTerminal({ name, iconPath, pty: new RunnerTerminal(backend, directory) });
+  const terminal = vscode.window.createTerminal({ name, ...(await wayInto(backend, directory)) });
   terminal.show();
   return terminal;
 }
 
-const CTRL_C = '\x03';
+async function wayInto(backend: Backend, directory: string) {
+  const iconPath = new vscode.ThemeIcon('remote');
+  if (backend instanceof ContainerBackend) return { iconPath, pty: new ContainerTerminal(backend, directory) };
+  const [shellPath, ...shellArgs] = backend.terminalCommand?.(directory) ?? [];
+  if (shellPath) return { iconPath, shellPath, shellArgs };
+  return (await backend.shell()).local ? { cwd: directory } : { iconPath, pty: new RunnerTerminal(backend, directory) };
+}
 
+const CTRL_C = '\x03';
 const dim = (text: string) => `\x1b[2m${text}\x1b[0m\n`;
 
 /** Node's own line editor, which brings history and the usual keys, in front of a `CommandRunner`. */

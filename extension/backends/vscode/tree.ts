@@ -9,6 +9,7 @@ import { RemoteBackend } from '../remote/remote-backend';
 const ICONS: Record<Backend['kind'], string> = {
   managed: 'vm',
   container: 'package',
+  projects: 'package',
   attached: 'server',
   ssh: 'remote',
   kubernetes: 'layers',
@@ -23,11 +24,14 @@ export function registerTree(backends: Backends): Disposable {
     backends.onDidChange(() => changed.fire()),
     vscode.window.registerTreeDataProvider<string>('agentCanvas.backends', {
       onDidChangeTreeData: changed.event,
-      getChildren: (parent) => (parent ? [] : backends.all().map(({ id }) => id)),
+      getChildren: (parent) => (parent ? [] : backends.all().filter(deservesRow).map(({ id }) => id)),
       getTreeItem: (id) => rowOf(backends.get(id)),
     }),
   );
 }
+
+/** What belongs to one conversation is listed only while it uses this machine. */
+export const deservesRow = ({ kind, state }: Backend) => kind !== 'cloud' && (kind !== 'container' || state.name !== 'stopped');
 
 export function describe({ state, server }: Backend): string {
   switch (state.name) {

@@ -4,6 +4,7 @@ import type { ApprovalMode } from '../../protocol/conversation';
 import { Conversations } from '../conversations';
 import { Library } from '../library/library';
 import type { Starter } from '../start';
+import { registerCloudConversations } from './cloud';
 import { registerCommands } from './commands';
 import { notifyOfChanges } from './notifications';
 import { registerOrganising } from './organise';
@@ -23,6 +24,7 @@ export function activateConversations(context: vscode.ExtensionContext, uses: St
     showStatus(conversations, tree.view),
     notifyOfChanges(conversations, uses.shell),
     registerCommands(conversations, uses.agents),
+    registerCloudConversations(conversations, uses.backends.cloud!),
     registerOrganising(conversations),
     followAgentShows(conversations),
   );

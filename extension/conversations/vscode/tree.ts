@@ -140,7 +140,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
       changes?.files && `+${changes.added} −${changes.removed}`,
       summary.agent,
       place !== 'folder' && summary.branch ? folderName(summary.branch) : folderName(summary.folder),
-      backend?.kind !== 'managed' && backend?.name,
+      backend?.kind === 'container' ? l10n.t('container') : backend?.kind !== 'managed' && backend?.name,
       ...labels.map((label) => `#${label}`),
     ]
       .filter(Boolean)
@@ -155,6 +155,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
         'conversation',
         status,
         place,
+        backend?.kind === 'cloud' && 'cloud',
         changes?.files && 'changed',
         pinned && 'pinned',
         archived && 'archived',
