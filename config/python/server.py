@@ -1,7 +1,8 @@
-"""The Agent Server, with two corrections. It takes the server's own arguments."""
+"""The Agent Server, with a few corrections. It takes the server's own arguments."""
 
 from openhands.agent_server.__main__ import main
 from openhands.agent_server.event_service import EventService
+from openhands.sdk.conversation.impl.local_conversation import LocalConversation
 from openhands.sdk.conversation.state import ConversationState
 from openhands.sdk.event import ActionEvent, ObservationBaseEvent
 
@@ -29,7 +30,21 @@ def keep_calls_with_their_results():
     ConversationState.view = property(view)
 
 
+def let_condenser_follow():
+    """A condenser follows a switch of model or key only if its LLM equals the agent's, and it never streams."""
+    follow = LocalConversation._condenser_for_switched_llm
+
+    def following(conversation, current, new):
+        own = getattr(conversation.agent.condenser, "llm", current)
+        return follow(conversation, current.model_copy(update={"stream": own.stream}), new)
+
+    LocalConversation._condenser_for_switched_llm = following
+
+
 leave_folders_alone()
+# Settings can ask for a version that lacks what these correct.
+if hasattr(LocalConversation, "_condenser_for_switched_llm"):
+    let_condenser_follow()
 if isinstance(getattr(ConversationState, "view", None), property):
     keep_calls_with_their_results()
 main()

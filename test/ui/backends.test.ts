@@ -40,8 +40,15 @@ describe('the Backends view', () => {
   afterEach(() => window.execute('notifications.clearAll'));
   after(() => relay.close());
 
-  it('starts no server just by being shown', async () => {
+  it('starts the local server only when asked, shows its log, and stops it', async () => {
     assert.match(await row('Local').innerText(), /Stopped/);
+    await press('Local', 'Start Local Server');
+    await row('Local').filter({ hasText: 'Ready' }).waitFor({ timeout: 110_000 });
+    await press('Local', 'Show Server Log');
+    await window.page.locator('.part.panel .view-line', { hasText: '[server]' }).first().waitFor();
+    await window.screenshot('backends-log');
+    await press('Local', 'Stop Local Server');
+    await row('Local').filter({ hasText: 'Stopped' }).waitFor();
   });
 
   it('adds a server after a mistyped key, and removes it', async () => {

@@ -58,7 +58,8 @@ export class Install {
   }
 
   async ensure(work: Work = {}): Promise<void> {
-    if (await this.isComplete()) return;
+    // The marker's time says when it was last wanted.
+    if (await this.isComplete()) return utimes(this.marker, new Date(), new Date());
     const uv = await requireUv(this.options.home, this.options.env);
     work.report?.(l10n.t('Installing the Agent Server…'));
     const report = (step: string) => work.report?.(l10n.t('Installing the Agent Server: {0}', step));
@@ -76,13 +77,13 @@ export class Install {
     await withLock(this.folder, install, work.signal);
   }
 
-  /** Notes that this one is in use, and removes those that have not been for a while. */
+  /** Removes the installs that have not been wanted for a while. */
   async prune(): Promise<void> {
-    const now = new Date();
-    await utimes(this.marker, now, now);
+    // Where this machine was set up as an SSH host, systemd runs one of them without telling us.
+    if (await exist(layoutOf(this.options.home).hostServices)) return;
     for await (const marker of glob('*/complete', { cwd: dirname(this.folder) })) {
       const folder = join(dirname(this.folder), dirname(marker));
-      const unusedMs = now.getTime() - (await stat(join(folder, 'complete'))).mtimeMs;
+      const unusedMs = Date.now() - (await stat(join(folder, 'complete'))).mtimeMs;
       if (unusedMs > defaults.limits.unusedServerDays * DAY_MS) await new Install(this.options, folder, []).remove();
     }
   }

@@ -11,6 +11,7 @@ export function layoutOf(home: string) {
     script: (name: 'keeper.py' | 'server.py') => join(home, 'companions', name),
     installs: join(home, 'installs', 'server'),
     catalogue: join(home, 'installs', 'catalogue', 'current'),
+    hostServices: join(home, 'service'),
     server,
     settings: join(server, 'settings'),
     encryptionKey: join(server, 'encryption-key.json'),

@@ -127,6 +127,7 @@ describe('installing the server', () => {
     for (const install of installs) await install.ensure();
     const [abandoned, , current] = installs;
     for (const { folder } of [abandoned, current]) utimesSync(join(folder, 'complete'), 0, 0);
+    await current.ensure();
     await current.prune();
     assert.deepEqual(
       installs.map(({ folder }) => existsSync(folder)),
