@@ -31,6 +31,6 @@ function healthOf({ id, enabled, pausedBecause, runs }: Automation, conversation
   if (statuses.some((status) => status === 'running' || status === 'queued' || status === 'working')) return 'running';
   if (!enabled) return pausedBecause ? 'failing' : 'off';
   const last = runs.find(({ status }) => status === 'succeeded' || status === 'failed');
-  if (last?.status === 'failed') return 'failing';
-  return runs.length > 0 ? 'healthy' : 'new';
+  if (!last) return 'new';
+  return last.status === 'failed' ? 'failing' : 'healthy';
 }

@@ -25,7 +25,7 @@ export const runLook = (status: RunStatus): Look =>
 
 export const healthLook = (health: Listed['health']): Look =>
   ({
-    new: { label: l10n.t('Not run yet'), icon: 'circle-large-outline' },
+    new: { label: l10n.t('No result yet'), icon: 'circle-large-outline' },
     healthy: { ...runLook('succeeded'), label: l10n.t('Healthy') },
     running: runLook('running'),
     waiting: runLook('waiting'),
@@ -40,6 +40,7 @@ export const moment = (time: number, language: string, timeZone?: string) =>
     weekday: 'short',
     day: 'numeric',
     month: 'short',
+    year: new Date(time).getFullYear() === new Date().getFullYear() ? undefined : 'numeric',
     hour: 'numeric',
     minute: '2-digit',
     timeZone,

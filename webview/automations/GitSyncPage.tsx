@@ -48,7 +48,7 @@ function Settings({ backend, status, reload }: { backend: string; status: GitSyn
         value={settings.repository}
         onChange={(repository) => set({ repository })}
       />
-      <div className="columns">
+      <div className="field-row">
         <TextField label={l10n.t('Branch')} value={settings.branch} onChange={(branch) => set({ branch })} />
         <TextField label={l10n.t('Folder')} value={settings.folder} onChange={(folder) => set({ folder })} />
       </div>

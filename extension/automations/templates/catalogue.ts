@@ -19,7 +19,7 @@ export function offered(entries: RecommendedAutomation[]): CatalogueEntry[] {
       name: entry.name,
       description: entry.description,
       needs: Object.keys(entry.requires.integrations),
-      script: entry.setup?.bundle !== undefined,
+      script: isScript(entry),
       fields: fieldsOf(entry)?.map(([name, field]) => ({
         name,
         label: field.label,
@@ -31,8 +31,12 @@ export function offered(entries: RecommendedAutomation[]): CatalogueEntry[] {
     }));
 }
 
-function fieldsOf({ setup }: RecommendedAutomation): [string, AutomationFormField][] | undefined {
-  return setup?.prompt || setup?.bundle ? Object.entries(setup.form.args) : undefined;
+/** Only a program whose files lie in skills ships with the extension. */
+export const isScript = ({ setup }: RecommendedAutomation) =>
+  setup?.bundle !== undefined && Object.values(setup.bundle.files).every((path) => path.startsWith('skills/'));
+
+function fieldsOf(entry: RecommendedAutomation): [string, AutomationFormField][] | undefined {
+  return entry.setup?.prompt || isScript(entry) ? Object.entries(entry.setup!.form.args) : undefined;
 }
 
 /** Checks what was typed against the entry's form, and gives each value the type that the entry expects. */

@@ -8,7 +8,7 @@ import type { Catalogue } from '../../customization/catalogue';
 import type { Site } from '../site';
 import { toService } from '../trigger';
 import { Zone } from '../zone';
-import { draftOf, fillConfig, type Values } from './catalogue';
+import { draftOf, fillConfig, setUpPrompt, type Values } from './catalogue';
 
 const IMPORTS_SDK = /^\s*(from|import) openhands\b/m;
 
@@ -26,8 +26,13 @@ export async function createScript(
   work?: Work,
 ): Promise<string> {
   const { files: sources, config, entrypoint, timeout } = entry.setup!.bundle!;
+  const fix = {
+    label: l10n.t('Set it up with an agent'),
+    command: 'agentCanvas.newConversation',
+    args: [{ prompt: setUpPrompt(entry) }],
+  };
   const refuse = (cause: string) =>
-    new CanvasError('cannot-run', l10n.t('{0} cannot run this one: {1}', site.backend.name, cause));
+    new CanvasError('cannot-run', l10n.t('{0} cannot run this one: {1}', site.backend.name, cause), { fix });
   const files = await Promise.all(
     Object.entries(sources).map(async ([name, source]) => ({ name, data: await read(catalogue, source) })),
   );
@@ -54,8 +59,8 @@ export async function createScript(
 
 /** `source` is a path such as `skills/news-digest/scripts/main.py`. */
 async function read(catalogue: Catalogue, source: string): Promise<string> {
-  const [kind, name = '', ...rest] = source.split('/');
-  const files = await catalogue.files(kind === 'plugins' ? kind : 'skills', name);
+  const [, name = '', ...rest] = source.split('/');
+  const files = await catalogue.files('skills', name);
   const file = files.find(({ path }) => path === rest.join('/'));
   if (!file) throw new CanvasError('not-found', l10n.t('The catalogue has nothing named {0}.', source));
   return file.text;

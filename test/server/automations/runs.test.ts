@@ -4,7 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { News } from '../../../extension/automations/overview';
 import { AcpAgent } from '../../support/acp-agent';
+import { scriptedModelValues } from '../../support/agents';
 import { scriptedModel } from '../../support/model';
+import { runCommand } from '../../support/openhands-tools';
 import { addRealAgent, realAgents } from '../../support/real-agents';
 import { until } from '../../support/until';
 import { backdate, deliver, openWindow, SECRET, type Window } from './setup';
@@ -153,6 +155,25 @@ describe('Runs of an automation', () => {
       await until(() => agent.received.some(({ method }) => method === 'session/cancel'), 'the agent to be stopped');
     };
     await Promise.all([crash(false), crash(true)]);
+  });
+
+  it('lets OpenHands go on after a denial, and stops it at the spending cap', async () => {
+    const { apiKey, ...values } = await scriptedModelValues();
+    const options = { ...values.options, input_cost_per_token: 1, output_cost_per_token: 1 };
+    await window.agents.savedModels.save({ ...values, options, default: false, keys: { api_key: apiKey } });
+    const model = await scriptedModel();
+    const [denied, costly] = [model.script(runCommand('touch a'), { text: 'Left alone.' }), model.script()];
+    costly.otherwise = runCommand('sleep 1');
+    const task = { agent: 'OpenHands', model: values.name };
+    const asking = await window.automate({ ...task, prompt: denied.prompt(), approvals: 'always' });
+    const capped = await window.automate({ ...task, prompt: costly.prompt(), approvals: 'never', spendingCap: 0.5 });
+    const run = await window.automations.runNow(asking.id);
+    await window.automations.runNow(capped.id);
+
+    const conversation = await window.conversation(run);
+    await conversation.answer((await until(() => conversation.summary.request)).id, { allow: false });
+    assert.ok((await window.runsReach(asking.id, 'succeeded'))[0]!.cost! > 0);
+    assert.match((await window.runsReach(capped.id, 'failed'))[0]!.detail!, /spending cap/);
   });
 
   it('says why the agent failed', async () => {

@@ -57,7 +57,7 @@ function Fields({ token, existing, backends, initial }: Props & { initial: Autom
         <BackendField backends={backends} value={backend} onChange={(chosen) => setTask({ backend: chosen })} />
       )}
       {!foreign && <TaskFields task={task} onChange={setTask} />}
-      <div className="columns">
+      <div className="field-row">
         <NumberField
           label={l10n.t('Time limit (minutes)')}
           value={draft.timeLimit}

@@ -26,7 +26,7 @@ export function ScheduleFields({ value, onChange }: { value: Schedule; onChange:
   };
   return (
     <>
-      <div className="columns">
+      <div className="field-row">
         <Select
           label={l10n.t('Repeat')}
           value={repeat}

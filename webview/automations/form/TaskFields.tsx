@@ -29,7 +29,7 @@ export function TaskFields({ task, onChange }: { task: Task; onChange: (change: 
         />
         <Button onClick={pickFolder}>{l10n.t('Browse…')}</Button>
       </div>
-      <div className="columns">
+      <div className="field-row">
         <Select
           label={l10n.t('Agent')}
           value={agent}

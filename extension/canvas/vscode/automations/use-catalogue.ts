@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { checkValues, draftOf, setUpPrompt } from '../../../automations/templates/catalogue';
+import { checkValues, draftOf, isScript, setUpPrompt } from '../../../automations/templates/catalogue';
 import { createScript } from '../../../automations/templates/script';
 import { showForm, showPage } from '../../../automations/vscode/target';
 import { withProgress } from '../../../common/vscode/commands';
@@ -21,7 +21,7 @@ export async function useCatalogue(
   const entry = (await catalogue.index()).automations.find((candidate) => candidate.id === id)!;
   const values = checkValues(entry, typed);
   if (entry.setup?.prompt) return showForm(automations, draftOf(entry, values));
-  if (!entry.setup?.bundle)
+  if (!isScript(entry))
     return vscode.commands.executeCommand('agentCanvas.newConversation', { prompt: setUpPrompt(entry) });
   const created = await withProgress(l10n.t('Saving the automation'), async (work) =>
     createScript(entry, values, { site: await automations.site(backend, work), agents, catalogue }, work),
