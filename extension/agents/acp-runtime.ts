@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import { sandboxOf } from '../backends/containers/sandbox-shell';
 import { CanvasError } from '../common/errors';
 import type { Work } from '../common/work';
 import { GateFolder } from './acp/gate-folder';
@@ -56,12 +57,9 @@ export class AcpRuntime implements Runtime {
   }
 
   private async program(target: Target, work?: Work) {
-    const { profile, server } = target;
-    const preset = findPreset(profile.preset);
+    const { preset, command } = target.profile;
     const variables = await this.variables(target);
-    const command = profile.command ?? (await installPreset(preset!, server.shell, work));
-    if (preset && !profile.command) await requireAccess(preset, target, work);
-    return { preset: preset?.id, command, ...variables };
+    return { preset, command: command ?? (await readyPreset(findPreset(preset)!, target, work)), ...variables };
   }
 
   private async variables({ definitions, profile, server }: Target): Promise<Pick<AcpLaunch, 'env' | 'secrets'>> {
@@ -81,8 +79,19 @@ export class AcpRuntime implements Runtime {
       const names = [Object.keys({ ...env, ...secrets }), await inherited(OAUTH_TOKEN), await inherited(ANTHROPIC_URL)];
       refuseConflict(names.flat(), settingsFix('agents', profile.id));
     }
+    await sandboxOf(server)?.admit(Object.values({ ...env, ...secrets }));
     return { env, secrets };
   }
+}
+
+async function readyPreset(preset: Preset, target: Target, work?: Work): Promise<string[]> {
+  const sandbox = sandboxOf(target.server);
+  // Elsewhere the agent must be downloaded before it can be asked, but a new container has no sign-in.
+  if (sandbox) await requireAccess(preset, target, work);
+  if (sandbox?.downloads) await installPreset(preset, sandbox.downloads, work);
+  const command = await installPreset(preset, target.server.shell, work);
+  if (!sandbox) await requireAccess(preset, target, work);
+  return command;
 }
 
 /** Refuses only what is sure to fail: an agent may be set up in ways that we cannot see, such as its own files. */

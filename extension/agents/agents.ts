@@ -17,8 +17,8 @@ import { findProfile, Profiles } from './profiles/profiles';
 import { Roster, type Agent } from './profiles/roster';
 import type { AcpLaunch, OpenHandsLaunch, Runtime, Target } from './runtime';
 import { Secrets } from './secrets/secrets';
-import type { Definitions } from './store/definitions';
-import { Keys, slotsOf } from './store/keys';
+import { slotsOf, type Definitions } from './store/definitions';
+import { Keys } from './store/keys';
 import { Registry } from './store/registry';
 
 export type { AcpLaunch, Agent, OpenHandsLaunch };

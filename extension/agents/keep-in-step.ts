@@ -4,7 +4,7 @@ import type { Backends } from '../backends/backends';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import { inBackground } from '../common/log';
 import type { Agents } from './agents';
-import { slotsOf } from './store/keys';
+import { slotsOf } from './store/definitions';
 import { removeDeletedProfiles } from './store/server-profiles';
 
 /**

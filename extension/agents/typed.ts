@@ -52,6 +52,7 @@ export function cleanKey(pasted: string): string {
     .replace(/^(export\s+)?[A-Z][A-Z0-9_]*(KEY|TOKEN)=(?=[^=])/, '')
     .replace(/^["'“‘](.*)["'”’]$/, '$1')
     .replace(/^Bearer\s+/i, '');
+  hideSecret(key);
   if (/^[!-~]+$/.test(key)) return key;
   throw invalid(l10n.t('The key holds a space, a line break or a character such as “…”. Copy it again, whole.'));
 }
@@ -68,11 +69,5 @@ export function cleanKeys(
   clean: (value: string, field: string) => string = cleanKey,
 ): KeyChanges {
   const given = Object.entries(changes).filter(([, value]) => value === null || value.trim());
-  return Object.fromEntries(
-    given.map(([field, value]) => {
-      const cleaned = value && clean(checkSize(value), field);
-      if (cleaned) hideSecret(cleaned);
-      return [field, cleaned];
-    }),
-  );
+  return Object.fromEntries(given.map(([field, value]) => [field, value && clean(checkSize(value), field)]));
 }

@@ -22,7 +22,8 @@ export function AgentCards({ agents, chosen, hasEditorModels, onChoose }: Props)
       ? l10n.t('No key needed: it can use your VS Code models.')
       : l10n.t('Any model, hosted or local.');
   };
-  const addAgent = () => void frame.runFix({ label: '', command: 'agentCanvas.addAgent' });
+  const addAgent = () =>
+    void frame.runFix({ label: '', command: 'agentCanvas.openSettings', args: ['agents', 'new-acp'] });
 
   return (
     <>

@@ -5,6 +5,7 @@ import type { KeyChanges } from '../../extension/protocol/agents';
 import { AccessNotice, CredentialFields } from '../settings/agents/Credentials';
 import { EditorForm } from '../settings/agents/EditorForm';
 import { host, useSaved } from '../settings/agents/host';
+import { ConnectionForm } from '../settings/models/ConnectionForm';
 import { ModelForm } from '../settings/models/ModelForm';
 import { EDITOR } from '../settings/models/providers';
 import { LinkButton } from '../ui/controls';
@@ -75,6 +76,8 @@ function AgentModel({
           models.find(({ name }) => name === occasion.failed?.model) ??
           models.find(({ id }) => id === agent.model) ??
           models[0];
+        const shared = connections.find(({ id }) => id === model?.connection);
+        if (shared) return <ConnectionForm connection={shared} onSaved={() => onSaved()} />;
         return (
           <ModelForm
             {...{ model, connections }}

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { Server } from '../../backends/backend';
+import { sandboxOf } from '../../backends/containers/sandbox-shell';
 import { CanvasError } from '../../common/errors';
 import type { Connection, ConnectionDraft, KeyChanges, Model, ModelDraft } from '../../protocol/agents';
 import { put, type Definitions } from '../store/definitions';
@@ -74,7 +75,9 @@ export class Models {
 
   /** The model as the server takes it, keys included. */
   async llm(definitions: Definitions, model: Model, server: Server, changes?: KeyChanges): Promise<Llm> {
-    return { stream: true, ...model.options, ...(await this.address(definitions, model, server, changes)) };
+    const address = await this.address(definitions, model, server, changes);
+    await sandboxOf(server)?.admit([address.base_url]);
+    return { stream: true, ...model.options, ...address };
   }
 
   private async address(definitions: Definitions, model: Model, server: Server, changes?: KeyChanges): Promise<Llm> {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as v from 'valibot';
 import type { Format } from '../../common/stored';
 import type { Connection, Model, Profile, Secret } from '../../protocol/agents';
+import { presets } from '../acp/presets';
 
 /** All that the user has set up. It holds no key. */
 export interface Definitions {
@@ -87,6 +88,24 @@ export function noDefinitions(): Definitions {
 }
 
 export const keyFields = (definitions: Definitions, owner: string) => Object.keys(definitions.keys[owner] ?? {});
+
+/** Where a key belongs. */
+export interface Slot {
+  owner: string;
+  field: string;
+}
+
+export function slotsOf(definitions: Definitions): Slot[] {
+  return Object.keys(definitions.keys).flatMap((owner) =>
+    keyFields(definitions, owner).map((field) => ({ owner, field })),
+  );
+}
+
+/** A credential that is no secret, such as a base URL: it may be shown, and is not masked. */
+export function isPlain({ owner, field }: Slot): boolean {
+  const kind = presets.flatMap(({ credentials }) => credentials).find(({ variable }) => variable === field)?.kind;
+  return owner !== SECRETS && (kind === 'url' || kind === 'setting');
+}
 
 /** Replaces the entry that has the same id, or adds it. */
 export function put<T extends { id: string }>(entries: T[], entry: T): void {

@@ -5,26 +5,15 @@ import { CanvasError, hasCode } from '../../common/errors';
 import { hideSecret } from '../../common/mask';
 import type { KeyChanges } from '../../protocol/agents';
 import { settingsFix } from '../fixes';
-import { keyFields, SECRETS, type Definitions } from './definitions';
+import { keyFields, SECRETS, slotsOf, type Definitions, type Slot } from './definitions';
 import type { Registry } from './registry';
 
 /** Begins the names of our copies in a server's store of secrets. */
 export const COPY_PREFIX = 'VSCODE_KEY_';
 
-export interface Slot {
-  owner: string;
-  field: string;
-}
-
 /** It stays the same when the value changes, so that what was prepared ahead gets the new one. */
 function copyName({ installation }: Definitions, { owner, field }: Slot): string {
   return `${COPY_PREFIX}${installation}_${createHash('sha256').update(`${owner}/${field}`).digest('hex').slice(0, 16)}`;
-}
-
-export function slotsOf(definitions: Definitions): Slot[] {
-  return Object.keys(definitions.keys).flatMap((owner) =>
-    keyFields(definitions, owner).map((field) => ({ owner, field })),
-  );
 }
 
 /** `undefined` when the server has no such secret, or cannot decrypt it. */
@@ -48,7 +37,7 @@ export class Keys {
 
   async get(definitions: Definitions, slot: Slot): Promise<string> {
     const value =
-      (await this.fromVault(definitions, slot)) ??
+      (await this.registry.fromVault(definitions, slot)) ??
       (await serverSecret(await this.managed.connect(), copyName(definitions, slot)));
     if (value === undefined) throw unreadable(definitions, slot);
     return value;
@@ -77,7 +66,8 @@ export class Keys {
       const name = copyName(definitions, slot);
       const description = definitions.keys[slot.owner]?.[slot.field];
       if (held.get(name) === description) continue;
-      const value = (await this.fromVault(definitions, slot)) ?? (await this.fromManaged(server, definitions, slot));
+      const value =
+        (await this.registry.fromVault(definitions, slot)) ?? (await this.fromManaged(server, definitions, slot));
       if (value !== undefined) await settings.upsertSecret({ name, value, description });
     }
     const current = new Set(slotsOf(definitions).map((slot) => copyName(definitions, slot)));
@@ -89,11 +79,6 @@ export class Keys {
 
   private async fromManaged(target: Server, definitions: Definitions, slot: Slot): Promise<string | undefined> {
     return target === this.managed.server ? undefined : this.get(definitions, slot);
-  }
-
-  private async fromVault(definitions: Definitions, { owner, field }: Slot): Promise<string | undefined> {
-    const name = definitions.keys[owner]?.[field];
-    return name && this.registry.fromVault(name);
   }
 }
 

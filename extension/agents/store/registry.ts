@@ -3,7 +3,7 @@ import { hideSecret } from '../../common/mask';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { Vault } from '../../common/vault';
-import { format, noDefinitions, randomId, type Definitions } from './definitions';
+import { format, isPlain, noDefinitions, randomId, slotsOf, type Definitions, type Slot } from './definitions';
 
 /** Stores keys for an owner; `null` removes one. */
 export type SetKeys = (owner: string, keys: Record<string, string | null>) => Promise<void>;
@@ -56,13 +56,15 @@ export class Registry {
 
   /** A conversation that another window ran may repeat a key, so all are masked, and not only those used here. */
   async hideKeys(): Promise<void> {
-    await Promise.all(vaultNames(await this.read()).map((name) => this.fromVault(name)));
+    const definitions = await this.read();
+    await Promise.all(slotsOf(definitions).map((slot) => this.fromVault(definitions, slot)));
   }
 
   /** `undefined` when the key was entered in another browser or on another computer. */
-  async fromVault(name: string): Promise<string | undefined> {
-    const value = await this.vault?.get(name);
-    if (value) hideSecret(value);
+  async fromVault({ keys }: Definitions, slot: Slot): Promise<string | undefined> {
+    const name = keys[slot.owner]?.[slot.field];
+    const value = name && (await this.vault?.get(name));
+    if (value && !isPlain(slot)) hideSecret(value);
     return value;
   }
 
@@ -71,7 +73,7 @@ export class Registry {
     const steps = Object.entries(keys).map(async ([field, value]) => {
       delete fields[field];
       if (value === null) return;
-      hideSecret(value);
+      if (!isPlain({ owner, field })) hideSecret(value);
       fields[field] = `agents.key.${randomId(12)}`;
       await this.vault?.store(fields[field], value);
     });

@@ -15,12 +15,13 @@ interface Props {
   presets: PresetView[];
   canSignIn: boolean;
   agent?: AgentView;
+  /** For a new agent. */
+  firstKind: ProfileDraft['kind'];
   isCopy: boolean;
   close: () => void;
 }
 
-function draftOf(agent: AgentView | undefined, isCopy: boolean): ProfileDraft {
-  if (!agent) return { name: '', kind: 'openhands' };
+function draftOf(agent: AgentView, isCopy: boolean): ProfileDraft {
   const env = Object.entries(agent.env).map(
     ([name, value]) => `${name}=${/[#\n]|^\s|\s$/.test(value) ? `\`${value}\`` : value}`,
   );
@@ -28,8 +29,8 @@ function draftOf(agent: AgentView | undefined, isCopy: boolean): ProfileDraft {
   return isCopy ? { ...draft, id: undefined, copyOf: agent.id, name: l10n.t('{0} copy', agent.name) } : draft;
 }
 
-export function AgentForm({ backend, presets, canSignIn, agent, isCopy, close }: Props) {
-  const [draft, setDraft] = useState(() => draftOf(agent, isCopy));
+export function AgentForm({ backend, presets, canSignIn, agent, firstKind, isCopy, close }: Props) {
+  const [draft, setDraft] = useState<ProfileDraft>(agent ? draftOf(agent, isCopy) : { name: '', kind: firstKind });
   const change = (fields: Partial<ProfileDraft>) => setDraft((current) => ({ ...current, ...fields }));
   const preset = presets.find(({ id }) => id === draft.preset);
   const kinds = [

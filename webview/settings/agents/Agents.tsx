@@ -20,8 +20,18 @@ export default function Agents({ backend, subject }: SectionProps) {
     <WhenLoaded load={load}>
       {({ agents, backendAgents, ...offers }) => {
         const edited = agents.find((agent) => agent.id === id);
-        if (edited || subject === 'new') {
-          return <AgentForm key={subject} {...offers} backend={backend} agent={edited} isCopy={isCopy} close={close} />;
+        if (edited || subject === 'new' || subject === 'new-acp') {
+          return (
+            <AgentForm
+              key={subject}
+              {...offers}
+              backend={backend}
+              agent={edited}
+              firstKind={subject === 'new-acp' ? 'acp' : 'openhands'}
+              isCopy={isCopy}
+              close={close}
+            />
+          );
         }
         return (
           <>

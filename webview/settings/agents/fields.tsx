@@ -16,7 +16,9 @@ interface KeyProps {
 /** Takes a key, and never shows one. */
 export function KeyField({ label, hint, isStored, multiline, value, onChange }: KeyProps) {
   const isKept = isStored && value !== null;
-  const remove = isKept && <LinkButton onClick={() => onChange(null)}>{l10n.t('Remove the saved value')}</LinkButton>;
+  const remove = isKept && !value && (
+    <LinkButton onClick={() => onChange(null)}>{l10n.t('Remove the saved value')}</LinkButton>
+  );
   const props = {
     label,
     onChange,

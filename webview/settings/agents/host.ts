@@ -1,19 +1,9 @@
-import { useEffect } from 'react';
 import { agentSettingsChannel } from '../../../extension/protocol/agent-settings';
 import { connect } from '../../ui/host';
-import { useLoad, type Loaded } from '../../ui/requests';
+import { live } from '../../ui/live';
 
-const listeners = new Set<() => void>();
+/** `useSaved` loads again whenever agents, models or secrets change, in any window. */
+const [useSaved, changed] = live();
+export { useSaved };
 
-export const host = connect(agentSettingsChannel, { changed: () => listeners.forEach((listener) => listener()) });
-
-/** Loads again whenever agents, models or secrets change, in any window. */
-export function useSaved<T>(load: () => Promise<T>, key?: string): Loaded<T> {
-  const loaded = useLoad(load, key);
-  const { reload } = loaded;
-  useEffect(() => {
-    listeners.add(reload);
-    return () => void listeners.delete(reload);
-  }, [reload]);
-  return loaded;
-}
+export const host = connect(agentSettingsChannel, { changed });

@@ -34,7 +34,7 @@ export default function Models({ backend, subject }: SectionProps) {
       {({ models, connections }) => {
         const [model, connection] = [models.find((m) => m.id === id), connections.find((c) => c.id === id)];
         if (connection || subject === 'connection')
-          return <ConnectionForm key={subject} connection={connection} close={close} />;
+          return <ConnectionForm key={subject} connection={connection} onSaved={close} cancel={close} />;
         if (model || subject === 'new') {
           const title = model && !isCopy ? l10n.t('Edit {0}', model.name) : l10n.t('New model');
           return (

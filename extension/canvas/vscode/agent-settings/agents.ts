@@ -1,26 +1,25 @@
 import * as l10n from '@vscode/l10n';
 import { join } from 'shlex';
-import { findPreset, presets } from '../../../agents/acp/presets';
+import { presets } from '../../../agents/acp/presets';
 import { allProfiles, isBuiltIn } from '../../../agents/profiles/profiles';
 import { agentChoices, backendOptions, saveBackendOptions } from '../../../agents/schema';
-import { keyFields, type Definitions } from '../../../agents/store/definitions';
+import { isPlain, keyFields, type Definitions } from '../../../agents/store/definitions';
 import { pickProfile } from '../../../agents/vscode/pick';
 import { signIn } from '../../../agents/vscode/sign-in';
 import { confirm } from '../../../backends/vscode/prompts';
 import { withProgress } from '../../../common/vscode/commands';
 import type { AgentsHost } from '../../../protocol/agent-settings';
-import type { Profile } from '../../../protocol/agents';
+
 import type { Services } from '../../services';
 import type { Connect } from './connect';
 
 export function agentsHost({ agents, backends }: Services, connect: Connect): AgentsHost {
   /** One that only another browser has is left out, and so stays as it is when the form is saved. */
-  async function plainCredentials(definitions: Definitions, { id, preset }: Profile) {
+  async function plainCredentials(definitions: Definitions, owner: string) {
     const plain: Record<string, string> = {};
-    for (const { variable, kind } of findPreset(preset)?.credentials ?? []) {
-      const name = (kind === 'url' || kind === 'setting') && definitions.keys[id]?.[variable];
-      const value = name && (await agents.registry.fromVault(name));
-      if (value) plain[variable] = value;
+    for (const field of keyFields(definitions, owner)) {
+      const value = isPlain({ owner, field }) && (await agents.registry.fromVault(definitions, { owner, field }));
+      if (value) plain[field] = value;
     }
     return plain;
   }
@@ -38,7 +37,7 @@ export function agentsHost({ agents, backends }: Services, connect: Connect): Ag
         edited: definitions.profiles.includes(profile),
         isDefault: profile.id === preferred?.id,
         access: await agents.roster.access(definitions, profile, shell),
-        plain: await plainCredentials(definitions, profile),
+        plain: await plainCredentials(definitions, profile.id),
       }));
       const theirs = backend.server ? await agents.roster.backendProfiles.load(backend.server) : [];
       return {
