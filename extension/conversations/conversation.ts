@@ -250,7 +250,7 @@ export class Conversation implements Disposable {
   }
 
   private async whenIdle(run: Parameters<Session['exclusively']>[0]): Promise<void> {
-    await this.session.exclusively((step) => {
+    await this.runs.whenFree((step) => {
       if (isRunning(step.state)) throw new CanvasError('busy', l10n.t('Wait for this turn to end, or stop it.'));
       return run(step);
     });

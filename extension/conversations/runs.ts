@@ -78,7 +78,7 @@ export class Runs {
 
   async resume(): Promise<void> {
     this.checkBudget();
-    await this.session.exclusively(async (step) => {
+    await this.whenFree(async (step) => {
       if (isRunning(step.state)) return;
       if (step.state.goal) return this.pursue(step);
       await (await this.session.checkout())?.resumeTurn();
@@ -88,16 +88,24 @@ export class Runs {
   }
 
   async answer(id: string, answer: Answer): Promise<void> {
-    for (;;) {
-      try {
-        await this.session.exclusively((step) => this.answerIn(step, id, answer));
-        return void this.pump();
-      } catch (error) {
-        if (!isBusy(error)) throw error;
-        await sleep(this.retryDelay(error));
-      } finally {
-        this.set({ queued: false });
+    await this.whenFree((step) => this.answerIn(step, id, answer));
+    void this.pump();
+  }
+
+  /** Takes a step, and takes it afresh for as long as the server is too busy for it. */
+  async whenFree(run: (step: Step) => Promise<unknown>): Promise<void> {
+    try {
+      for (;;) {
+        try {
+          await this.session.exclusively(run);
+          return;
+        } catch (error) {
+          if (!isBusy(error)) throw error;
+          await sleep(this.retryDelay(error));
+        }
       }
+    } finally {
+      this.set({ queued: false });
     }
   }
 
