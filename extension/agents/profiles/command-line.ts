@@ -33,9 +33,8 @@ export function parseCommand(typed: string): { command: string[]; env: Record<st
 }
 
 function wordsOf(line: string): string[] {
-  const escaped = WINDOWS_PATH.test(line)
-    ? line.replace(/'[^']*'|\\/g, (part) => (part === '\\' ? '\\\\' : part))
-    : line;
+  const keepBackslashes = (part: string) => (part.startsWith("'") ? part : part.replaceAll('\\', '\\\\'));
+  const escaped = WINDOWS_PATH.test(line) ? line.replace(/"[^"]*"|'[^']*'|\\/g, keepBackslashes) : line;
   try {
     return split(escaped);
   } catch {
