@@ -76,7 +76,7 @@ export class Automations extends Lifetime {
     input: AutomationDraft & { trigger: Trigger },
     work?: Work,
   ): Promise<{ id: string; webhookUrl?: string }> {
-    const draft = await this.check(input);
+    const draft = await this.check(input, work);
     const secret = checkSecret((input.trigger as { secret?: unknown }).secret);
     const site = await this.site(draft.task.backend, work);
     const record = await site.save(draft, undefined, secret, work);
@@ -86,7 +86,7 @@ export class Automations extends Lifetime {
 
   update(id: string, input: AutomationDraft, work?: Work): Promise<void> {
     return this.change(id, work, async (site, record) => {
-      if (isOurs(record)) await site.save(await this.check(input), record, undefined, work);
+      if (isOurs(record)) await site.save(await this.check(input, work), record, undefined, work);
       else await site.saveForeign(checkDraft(input, await site.draft(record)), record);
     });
   }
@@ -153,18 +153,20 @@ export class Automations extends Lifetime {
   }
 
   /** Refuses what it can before any server starts. */
-  private async check(input: AutomationDraft): Promise<AutomationDraft> {
+  private async check(input: AutomationDraft, work?: Work): Promise<AutomationDraft> {
     const { backends, agents } = this.uses;
     const draft = checkDraft(input);
-    const task = { ...draft.task, where: draft.task.where ?? 'worktree', approvals: draft.task.approvals ?? 'risky' };
-    if (task.where === 'container') {
-      const message = l10n.t('An automation cannot start a container. Use a worktree, or a backend that runs in one.');
-      throw new CanvasError('bad-automation', message);
-    }
+    const { where = 'worktree', approvals = where === 'container' ? 'never' : 'risky' } = draft.task;
+    const task = { ...draft.task, where, approvals };
     await backends.loaded;
     const backend = backends.get(task.backend);
+    if (where === 'container' && backend !== backends.managed) {
+      const message = l10n.t('An automation on {0} cannot start a container. Choose a worktree.', backend.name);
+      throw new CanvasError('bad-automation', message);
+    }
     await checkFolder(await backend.shell(), task);
     await agents.resolve(task.agent, backend);
+    if (where === 'container') await backends.containers.prepare(work);
     return { ...draft, task };
   }
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import type { Backend, Server } from '../backends/backend';
 import type { AutomationDraft } from '../protocol/automations';
-import type { Summary } from '../protocol/conversation';
+import type { Summary, Task } from '../protocol/conversation';
 import { checkDraft, parse } from './draft';
 
 const BLOCK = /^```automation[ \t]*\r?\n([\s\S]*?)^```/gm;
@@ -40,6 +40,8 @@ export function proposalIn(reply: string, conversation: Summary): AutomationDraf
   return isZoneless ? { ...draft, trigger: { ...draft.trigger, timezone: undefined } } : draft;
 }
 
-export function taskLike({ folder, agent, backend, place, spendingCap }: Summary, prompt: string) {
-  return { prompt, folder, agent, spendingCap, backend: place === 'container' ? undefined : backend };
+/** Work that was sandboxed stays so, in a new container. Any other gets a fresh worktree. */
+export function taskLike({ folder, agent, command, backend, place, spendingCap }: Summary, prompt: string): Task {
+  const task = { prompt, folder, agent: command ? { command } : agent, spendingCap };
+  return place === 'container' ? { ...task, where: place } : { ...task, backend };
 }

@@ -28,6 +28,8 @@ export class ScriptedModel {
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
+    // Closing an idle connection just as a client reuses it would fail that call.
+    model.server.keepAliveTimeout = 0;
     await once(model.server.listen(0, '127.0.0.1'), 'listening');
     return model;
   }

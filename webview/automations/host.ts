@@ -1,4 +1,3 @@
-import { useEffect } from 'react';
 import {
   automationsChannel,
   type AutomationCommand,
@@ -7,24 +6,15 @@ import {
 } from '../../extension/protocol/automations';
 import { navigate } from '../panel/location';
 import { connect } from '../ui/host';
-import { useLoad, type Loaded } from '../ui/requests';
-
-const listeners = new Set<() => void>();
-
-export const host = connect(automationsChannel, { changed: () => listeners.forEach((listener) => listener()) });
-
-export const language = document.documentElement.lang;
+import { live } from '../ui/live';
 
 /** Loads again whenever an automation or a run changes. */
-export function useLive<T>(load: () => Promise<T>, key?: string): Loaded<T> {
-  const loaded = useLoad(load, key);
-  const { reload } = loaded;
-  useEffect(() => {
-    listeners.add(reload);
-    return () => void listeners.delete(reload);
-  }, [reload]);
-  return loaded;
-}
+const [useLive, changed] = live();
+export { useLive };
+
+export const host = connect(automationsChannel, { changed });
+
+export const language = document.documentElement.lang;
 
 export const show = (subject?: string) => navigate({ tab: 'automations', subject });
 

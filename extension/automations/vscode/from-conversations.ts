@@ -55,8 +55,7 @@ async function proposalOf(conversation: Conversation): Promise<AutomationDraft |
 async function repeatOf(conversation: Conversation): Promise<AutomationDraft> {
   const { summary } = conversation;
   const first = (await conversation.rows(0, FIRST_ROWS)).rows.find((row) => row.kind === 'user');
-  // Never asking is a container's default, and an automation's run is on the host.
-  const approvals = summary.place === 'container' ? undefined : summary.approvals;
+  const { approvals } = summary;
   return {
     name: summary.title,
     task: { ...taskLike(summary, first?.text ?? ''), approvals },

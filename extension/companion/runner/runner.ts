@@ -14,6 +14,7 @@ import { LocalShell } from '../../common/local-shell';
 import { log } from '../../common/log';
 import { Conversation } from '../../conversations/conversation';
 import { toListing } from '../../conversations/listing';
+import { ownContainer, vacate, vouched } from '../../conversations/sandbox';
 import type { Surroundings } from '../../conversations/session';
 import { create } from '../../conversations/start';
 import { Customization } from '../../customization/customization';
@@ -99,12 +100,16 @@ export class Runner {
     if (ending === 'left-waiting') return this.cancel(Phase.leftWaiting);
     if (ending === 'cancelled' || ending === 'over-time') await conversation.stop();
 
+    const { cost = 0, spendingCap = Infinity } = conversation.summary;
+    const failure = ending === 'failed' ? await failureOf(conversation) : undefined;
     const checkout = (await conversation.checkout())!;
     const { files } = await checkout.pending();
-    if (files === 0) await checkout.archive();
-    const { cost = 0, spendingCap = Infinity } = conversation.summary;
+    if (files === 0) {
+      await vacate(ownContainer(conversation.backend), checkout);
+      await checkout.archive();
+    }
     if (ending === 'over-time') return this.complete(`The agent was stopped at the time limit of ${timeLimit} min.`);
-    if (ending === 'failed') return this.complete(await failureOf(conversation));
+    if (failure) return this.complete(failure);
     if (ending === 'stopped' && cost >= spendingCap)
       return this.complete(`The agent was stopped at the spending cap of $${spendingCap}.`);
     if (ending !== 'finished') return this.cancel(Phase.stopped);
@@ -138,9 +143,12 @@ export class Runner {
   }
 
   private async open(id: string): Promise<Conversation> {
-    const { managed } = this.around.backends;
-    const info = await (await managed.connect()).client.conversations.getConversation(id);
-    return new Conversation(toListing(info, managed.id), this.around);
+    const { backends } = this.around;
+    await backends.loaded;
+    const backend =
+      backends.all().find(({ conversations }) => conversations?.some((info) => info.id === id)) ?? backends.managed;
+    const info = await (await backend.connect()).client.conversations.getConversation(id);
+    return new Conversation(toListing(vouched(backend, info), backend.id), this.around);
   }
 }
 

@@ -73,7 +73,7 @@ function Fields({ token, existing, backends, initial }: Props & { initial: Autom
         )}
       </div>
       <TriggerFields value={trigger} fixed={foreign} onChange={(changed) => set({ trigger: changed })} />
-      {'webhook' in trigger && task.approvals === 'never' && (
+      {'webhook' in trigger && task.approvals === 'never' && task.where !== 'container' && (
         <Notice level="warning">
           {l10n.t('Whoever writes an event, such as the author of an issue, may steer an agent that never asks.')}
         </Notice>

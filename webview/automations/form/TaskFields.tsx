@@ -42,12 +42,12 @@ export function TaskFields({ task, onChange }: { task: Task; onChange: (change: 
         <Select
           label={l10n.t('Place')}
           value={task.where ?? 'worktree'}
-          onChange={(where) => onChange({ where })}
+          onChange={(where) => onChange({ where, approvals: task.where === 'container' ? undefined : task.approvals })}
           options={placeChoices()}
         />
         <Select
           label={l10n.t('Approvals')}
-          value={task.approvals ?? 'risky'}
+          value={task.approvals ?? (task.where === 'container' ? 'never' : 'risky')}
           onChange={(approvals) => onChange({ approvals })}
           options={approvalChoices()}
         />

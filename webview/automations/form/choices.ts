@@ -3,6 +3,7 @@ import type { AgentChoice, ApprovalMode, Place } from '../../../extension/protoc
 
 export const placeChoices = (): { value: Place; label: string }[] => [
   { value: 'worktree', label: l10n.t('A fresh worktree') },
+  { value: 'container', label: l10n.t('A container') },
   { value: 'folder', label: l10n.t('The folder itself') },
 ];
 

@@ -30,7 +30,7 @@ export function serveAutomations(page: Page, services: Services): void {
         automations: await automations.list(language),
         backends: backends
           .all()
-          .filter(({ kind }) => kind !== 'container' && kind !== 'cloud')
+          .filter(({ conversations }) => !conversations)
           .map(({ id, name, kind }) => {
             const failure = overview.failures.get(id);
             return { id, name, local: kind === 'managed', problem: failure ? toProblem(failure) : undefined };
