@@ -7,6 +7,7 @@ import { activateBackends } from './backends/vscode/activate';
 import { activateApps } from './canvas/vscode/apps/activate';
 import { activateChat } from './canvas/vscode/chat/activate';
 import { activateInspection } from './canvas/vscode/customization/activate';
+import { activateMaintenance } from './canvas/vscode/maintenance';
 import { activateOnboarding } from './canvas/vscode/onboarding/activate';
 import { activatePanel } from './canvas/vscode/panel';
 import { activateCheckouts } from './checkouts/vscode/activate';
@@ -42,7 +43,10 @@ export function activate(context: vscode.ExtensionContext): AgentCanvas {
   activateOnboarding(context, services);
   activateApps(context, services);
   activateInspection(context, services);
-  context.subscriptions.push(activatePanel(context.extensionUri, services));
+  context.subscriptions.push(
+    activatePanel(context.extensionUri, services),
+    activateMaintenance(context.secrets, services),
+  );
 
   return createApi(services, {
     folder: () => vscode.workspace.workspaceFolders?.[0]?.uri.fsPath,

@@ -19,6 +19,9 @@ const node = {
   format: 'cjs',
   keepNames: true,
   mainFields: ['module', 'main'],
+  alias: Object.fromEntries(
+    ['@grpc/grpc-js', '@grpc/proto-loader', 'protobufjs', 'ssh2'].map((name) => [name, './config/scripts/nothing.cjs']),
+  ),
   external: ['vscode', 'bufferutil', 'utf-8-validate', 'cpu-features', '*.node'],
 };
 const page = {

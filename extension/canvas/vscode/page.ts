@@ -7,6 +7,12 @@ import { openChannel, type Channel, type Remote } from '../../protocol/channel';
 import { frameChannel } from '../../protocol/frame';
 import type { Problem } from '../../protocol/problem';
 
+const FIXES = /^(agentCanvas\.\w+|workbench\.action\.(openSettings|files\.saveFiles))$/;
+
+function openLink(url: string): void {
+  if (/^(https?|mailto):/i.test(url)) void vscode.env.openExternal(vscode.Uri.parse(url));
+}
+
 /** The host's hold on one webview: its document and its channels. Dispose it with the webview. */
 export class Page extends Lifetime {
   constructor(
@@ -16,11 +22,10 @@ export class Page extends Lifetime {
     super();
     const view = this.serve(frameChannel, () => ({
       runFix: ({ command, args = [] }) => {
-        if (command.startsWith('agentCanvas.')) void vscode.commands.executeCommand(command, ...args);
+        if (command === 'vscode.open') openLink(String(args[0]));
+        else if (FIXES.test(command)) void vscode.commands.executeCommand(command, ...args);
       },
-      openLink: (url) => {
-        if (/^(https?|mailto):/i.test(url)) void vscode.env.openExternal(vscode.Uri.parse(url));
-      },
+      openLink,
       copy: (text) => void vscode.env.clipboard.writeText(text),
     }));
     this.add(attention.onDidChime(() => view.chime.asEvent()));

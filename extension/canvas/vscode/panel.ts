@@ -34,7 +34,7 @@ export function activatePanel(extension: vscode.Uri, services: Services): Dispos
         backends: () =>
           services.backends
             .all()
-            .filter(({ kind }) => kind !== 'container' && kind !== 'cloud')
+            .filter(({ conversations }) => !conversations)
             .map(({ id, name }) => ({ id, name })),
       };
     });

@@ -28,7 +28,7 @@ export async function launchChoices({ agents, backends, conversations }: Service
   for (const { backend: id, folder } of [...open, ...used]) {
     const found = backends.all().find((candidate) => candidate.id === id);
     const backend = found?.kind === 'container' ? backends.managed : found;
-    if (!backend) continue;
+    if (!backend || backend.conversations) continue;
     const label = backend === backends.managed ? folderName(folder) : `${folderName(folder)} (${backend.name})`;
     folders.set(`${backend.id} ${folder}`, { backend: backend.id, folder, label });
   }
