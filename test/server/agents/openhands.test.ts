@@ -97,6 +97,11 @@ describe('The OpenHands agent on a server', () => {
     const { status, last } = await chat.say(runCommand('echo "length ${#GIVEN}"'), done);
     assert.deepEqual([status, last.headers.authorization], ['finished', 'Bearer dummy-fixed-key']);
     assert.match(last.messages.at(-1).text, /length 0/);
+
+    await chat.say(runCommand('true'), runCommand('pwd'), done);
+    await server.client.conversations.condenseConversation(chat.id);
+    const summaries = (await scriptedModel()).requests.filter(({ model, tools }) => model === 'first' && !tools.length);
+    assert.equal(summaries.at(-1).headers.authorization, 'Bearer dummy-fixed-key');
   });
 
   it('switches model, keeps streaming, and stays with it when the default changes', async () => {
@@ -158,8 +163,8 @@ describe('The OpenHands agent on a server', () => {
     assert.ok((await storedModels()).includes(first.id));
     const following = keepServersInStep(agents, user.backends);
     await agents.savedModels.delete(first.id);
-    await until(async () => !(await storedKeys()).length).finally(() => following.dispose());
-    assert.ok(!(await storedModels()).includes(first.id));
+    const isGone = async () => !(await storedKeys()).length && !(await storedModels()).includes(first.id);
+    await until(isGone, 'the model and its key to go').finally(() => following.dispose());
   });
 
   it('launches an agent that was prepared ahead, on a machine with no vault and no definitions', async () => {
