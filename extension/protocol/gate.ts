@@ -24,6 +24,8 @@ export const gateFile = <T>(name: string, schema: v.GenericSchema<unknown, T>): 
 const Traits = v.object({
   /** The session mode in which it asks before it acts. */
   askingMode: v.optional(v.string()),
+  /** Its mode for approvals of `never`, where the asking mode would also confine it. */
+  freeMode: v.optional(v.string()),
   /** It gives a command only as the title of its call. */
   titleIsCommand: v.optional(v.boolean()),
   /** Its own way to cut a session at a turn. Without one it starts afresh with the transcript. */

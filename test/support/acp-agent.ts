@@ -35,6 +35,7 @@ export interface AcpOptions {
 }
 
 interface Received {
+  at: number;
   pid: number;
   method?: string;
   params?: { prompt?: { text?: string }[]; [field: string]: unknown };

@@ -168,7 +168,10 @@ createInterface({ input: process.stdin })
   .on('close', () => process.exit())
   .on('line', async (line) => {
     const { id, method, params, result } = JSON.parse(line);
-    appendFileSync(join(folder, 'log'), `${JSON.stringify({ pid: process.pid, method, params, result })}\n`);
+    appendFileSync(
+      join(folder, 'log'),
+      `${JSON.stringify({ at: Date.now(), pid: process.pid, method, params, result })}\n`,
+    );
     if (!method) return answers.get(id)?.(result);
     if (!methods[method]) return send({ id, error: { code: -32601, message: 'Method not found' } });
     try {

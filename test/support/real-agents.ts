@@ -11,7 +11,12 @@ import type { ToolCall } from './script';
 /** A real agent, pointed at the scripted model, and the tools that a script calls to make it act. */
 export interface RealAgent {
   preset: string;
-  profile(url: string): { keys?: Record<string, string>; env?: Record<string, string>; secrets?: string[]; model?: string };
+  profile: (url: string) => {
+    keys?: Record<string, string>;
+    env?: Record<string, string>;
+    secrets?: string[];
+    model?: string;
+  };
   write(path: string, text: string): ToolCall;
   run(command: string): ToolCall;
 }
@@ -30,13 +35,20 @@ export const realAgents = {
     profile(url) {
       const scripted = { name: 'Scripted', base_url: `${url}/v1`, wire_api: 'responses', env_key: 'OPENAI_API_KEY' };
       const config = JSON.stringify({ model_provider: 'scripted', model_providers: { scripted } });
-      return { keys: { OPENAI_API_KEY: key }, env: { MODEL_PROVIDER: 'scripted', CODEX_CONFIG: config }, model: 'gpt-5.5' };
+      return {
+        keys: { OPENAI_API_KEY: key },
+        env: { MODEL_PROVIDER: 'scripted', CODEX_CONFIG: config },
+        model: 'gpt-5.5',
+      };
     },
     write: (path, text) => ({
       name: 'apply_patch',
       args: `*** Begin Patch\n*** Add File: ${path}\n+${text.trimEnd()}\n*** End Patch\n`,
     }),
-    run: (cmd) => ({ name: 'exec_command', args: { cmd, sandbox_permissions: 'require_escalated', justification: 'It writes.' } }),
+    run: (cmd) => ({
+      name: 'exec_command',
+      args: { cmd, sandbox_permissions: 'require_escalated', justification: 'It writes.' },
+    }),
   },
   'Gemini CLI': {
     preset: 'gemini-cli',
@@ -59,8 +71,15 @@ export const realAgents = {
   OpenCode: {
     preset: 'opencode',
     profile(url) {
-      const scripted = { npm: '@ai-sdk/openai-compatible', options: { baseURL: `${url}/v1`, apiKey: key }, models: { model: {} } };
-      const env = { OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { scripted } }), OPENCODE_DISABLE_MODELS_FETCH: 'true' };
+      const scripted = {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${url}/v1`, apiKey: key },
+        models: { model: {} },
+      };
+      const env = {
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { scripted } }),
+        OPENCODE_DISABLE_MODELS_FETCH: 'true',
+      };
       return { env, model: 'scripted/model' };
     },
     write: (filePath, content) => ({ name: 'write', args: { filePath, content } }),
@@ -69,8 +88,8 @@ export const realAgents = {
   'Kimi Code': {
     preset: 'kimi-code',
     profile: (url) => ({
- secrets: ['KIMI_MODEL_API_KEY'],
- env: { KIMI_MODEL_NAME: 'model',  KIMI_MODEL_BASE_URL: `${url}/v1`, KIMI_MODEL_PROVIDER_TYPE: 'openai' },
+      secrets: ['KIMI_MODEL_API_KEY'],
+      env: { KIMI_MODEL_NAME: 'model', KIMI_MODEL_BASE_URL: `${url}/v1`, KIMI_MODEL_PROVIDER_TYPE: 'openai' },
     }),
     write: (path, content) => ({ name: 'Write', args: { path, content } }),
     run: (command) => ({ name: 'Bash', args: { command } }),

@@ -22,8 +22,9 @@ function folderOf(preset: Preset, shell: Shell): string {
 
 /** The command line of one of a preset's programs, such as `preset.login`, once it is installed on that machine. */
 export function commandOf(preset: Preset, [file, ...args]: Program, shell: Shell): string[] {
-  const path = shell.path.join(folderOf(preset, shell), 'node_modules', file);
-  return /\.m?js$/.test(file) ? ['node', path, ...args] : [path, ...args];
+  const pathOf = (name: string) => shell.path.join(folderOf(preset, shell), 'node_modules', name);
+  const command = [pathOf(file), ...args.map((arg) => (preset.files?.[arg] ? pathOf(arg) : arg))];
+  return /\.m?js$/.test(file) ? ['node', ...command] : command;
 }
 
 export async function isInstalled(preset: Preset, shell: Shell): Promise<boolean> {

@@ -27,11 +27,16 @@ export interface Preset {
   /** Files under the user's home folder, any of which a sign-in leaves behind. */
   loginFiles: string[];
   /** The session mode and the variables under which it asks before it acts. */
-  asking: { mode?: string; env?: Record<string, string> };
+  asking: {
+    mode?: string;
+    env?: Record<string, string>;
+    /** One value to set in a variable that holds JSON, whose other values are the user's. */
+    setting?: { variable: string; path: string[]; value: unknown };
+  };
   traits?: Omit<Traits, 'askingMode'>;
   /** Finds it in a command that the user wrote. */
   recognisedBy: RegExp;
-  /** Files of our own, installed under `node_modules`. */
+  /** Files of our own, installed under `node_modules`. An argument that names one becomes its path. */
   files?: Record<string, string>;
 }
 
@@ -42,7 +47,9 @@ const url = (variable: string): CredentialVariable => ({ variable, kind: 'url' }
 const claude = '@agentclientprotocol/claude-agent-acp/dist/index.js';
 const codex = '@agentclientprotocol/codex-acp/dist/index.js';
 const gemini = '@google/gemini-cli/bundle/gemini.js';
+const geminiPolicy = '.agent-canvas/ask.toml';
 const opencode = 'opencode-ai/bin/opencode.exe';
+const opencodeAsks = { edit: 'ask', bash: 'ask' };
 const kimi = '@moonshot-ai/kimi-code/dist/main.mjs';
 
 export const presets: readonly Preset[] = [
@@ -59,7 +66,7 @@ export const presets: readonly Preset[] = [
     loginStatus: [claude, '--cli', 'auth', 'status', '--json'],
     loginFiles: ['.claude/.credentials.json'],
     // With IS_SANDBOX set, the adapter asks for leave to skip all questions, and as root may then refuse to start.
- asking: { mode: 'default', env: { IS_SANDBOX: '' } },
+    asking: { mode: 'default', env: { IS_SANDBOX: '' } },
     traits: {
       fork: 'claude',
       sessionMeta: {
@@ -81,13 +88,13 @@ export const presets: readonly Preset[] = [
     loginStatus: [codex, 'cli', 'login', 'status'],
     loginFiles: ['.codex/auth.json'],
     asking: { mode: 'read-only' },
-    traits: { fork: 'codex' },
+    traits: { fork: 'codex', freeMode: 'agent-full-access' },
     recognisedBy: /\bcodex-acp\b/,
   },
   {
     id: 'gemini-cli',
     name: 'Gemini CLI',
-    acp: [gemini, '--acp'],
+    acp: [gemini, '--acp', '--admin-policy', geminiPolicy],
     credentials: [
       key('GEMINI_API_KEY'),
       url('GEMINI_BASE_URL'),
@@ -99,6 +106,15 @@ export const presets: readonly Preset[] = [
     loginFiles: ['.gemini/oauth_creds.json'],
     asking: { mode: 'default', env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } },
     traits: { titleIsCommand: true },
+    // It outranks the tools that a repository's own settings allow.
+    files: {
+      [geminiPolicy]: `[[rule]]
+toolName = ["run_shell_command", "write_file", "replace"]
+modes = ["default"]
+decision = "ask_user"
+priority = 1
+`,
+    },
     recognisedBy: /\bgemini(-cli)?\b.* --(experimental-)?acp\b/,
   },
   {
@@ -119,7 +135,12 @@ export const presets: readonly Preset[] = [
     credentials: [key('OPENCODE_API_KEY'), file('OPENCODE_AUTH_CONTENT')],
     login: [opencode, 'auth', 'login'],
     loginFiles: ['.local/share/opencode/auth.json'],
-    asking: { mode: 'build', env: { OPENCODE_PERMISSION: '{"edit":"ask","bash":"ask"}' } },
+    asking: {
+      mode: 'build',
+      env: { OPENCODE_PERMISSION: JSON.stringify(opencodeAsks) },
+      // A repository can give the agent permissions of its own, which outrank the general ones.
+      setting: { variable: 'OPENCODE_CONFIG_CONTENT', path: ['agent', 'build', 'permission'], value: opencodeAsks },
+    },
     recognisedBy: /\bopencode\b.* acp\b/,
   },
   {
@@ -129,7 +150,8 @@ export const presets: readonly Preset[] = [
     credentials: [file('KIMI_CODE_CONFIG_TOML'), url('KIMI_BASE_URL')],
     login: [kimi, 'login'],
     loginFiles: ['.kimi-code/credentials/kimi-code.json'],
-    asking: { mode: 'default' },
+    // Its newer engine runs commands only in a terminal of the client's.
+    asking: { mode: 'default', env: { KIMI_CODE_LEGACY_FLAG: '1' } },
     recognisedBy: /\bkimi\b.* acp\b/,
   },
 ];

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import * as v from 'valibot';
 import { limits } from '../../../config/defaults.json';
 import { editsIn, fieldsOf, listOf, pathsIn, resultOf, textIn, textOf, viewOf } from '../../conversations/acp/calls';
 import type { ProposedEdit } from '../../protocol/conversation';
@@ -7,6 +8,8 @@ import type { Fields } from './rpc';
 
 /** The server drops a call of any other kind. */
 const KINDS = ['read', 'edit', 'delete', 'move', 'search', 'execute', 'think', 'fetch', 'switch_mode', 'other'];
+
+const Arguments = v.pipe(v.string(), v.startsWith('{'), v.parseJson());
 
 /** All that an agent has said about one tool call, which may come in many pieces. */
 export class Call {
@@ -19,7 +22,10 @@ export class Call {
   text = '';
   status = 'pending';
   closed = false;
+  /** The messages that come only once for a call. */
+  readonly seen = new Set<'start' | 'request'>();
   private locations: string[] = [];
+  private hasInput = false;
   private streamed = '';
   private reported: CallResult = {};
 
@@ -27,10 +33,15 @@ export class Call {
     if (typeof kind === 'string' && kind !== 'other' && KINDS.includes(kind)) this.kind = kind;
     this.title = textOf(title) || this.title;
     this.status = textOf(status) ?? this.status;
-    this.input = rawInput ?? this.input;
+
     if (rawOutput) this.reported = resultOf(rawOutput);
     if (locations) this.locations = listOf(locations).flatMap(({ path }) => textOf(path) ?? []);
-    if (content) this.text = textIn(content);
+    const text = textIn(content);
+    // Until a call is allowed, Kimi Code gives its arguments only as text.
+    const written = !rawInput && !this.hasInput && this.status === 'pending' ? v.safeParse(Arguments, text) : undefined;
+    this.input = written?.success ? written.output : (rawInput ?? this.input);
+    this.hasInput ||= !!rawInput;
+    if (content && !written?.success) this.text = text;
     const edits = editsIn(content);
     if (edits.length > 0) this.edits = edits;
 

@@ -65,7 +65,9 @@ export class Modes {
 
   async apply(set: (mode: string) => Promise<unknown>): Promise<void> {
     const offered = this.abilities.modes.some(({ id }) => id === this.chosen) && this.isNative(this.chosen);
-    const wanted = offered ? this.chosen : this.traits?.askingMode;
+    const { askingMode, freeMode } = this.traits ?? {};
+    const free = freeMode && !this.planning && this.store.read(gateFiles.approvals) === 'never';
+    const wanted = free ? freeMode : offered ? this.chosen : askingMode;
     if (wanted === undefined || wanted === this.applied) return;
     await set(wanted);
     this.applied = wanted;

@@ -70,13 +70,13 @@ export class Policy {
   }
 
   private onlyReads({ kind, command, paths }: Intent): boolean {
-    if (kind === 'execute') return command !== undefined && isReadOnly(command);
+    if (command !== undefined) return kind === 'execute' && isReadOnly(command);
     const reads = kind === 'read' || kind === 'search';
     return reads && paths.length > 0 && paths.every((path) => partsInside(this.root, this.cwd, path));
   }
 
-  private isOrdinaryEdit({ kind, paths }: Intent): boolean {
+  private isOrdinaryEdit({ kind, command, paths }: Intent): boolean {
     const ordinary = (path: string) => isOrdinaryFile(this.root, this.cwd, path);
-    return CHANGES_FILES.includes(kind) && paths.length > 0 && paths.every(ordinary);
+    return CHANGES_FILES.includes(kind) && !command && paths.length > 0 && paths.every(ordinary);
   }
 }

@@ -34,7 +34,7 @@ export class Reporter {
         break;
       case 'tool_call':
       case 'tool_call_update':
-        this.track(update, update.sessionUpdate === 'tool_call');
+        this.track(update, update.sessionUpdate === 'tool_call' ? 'start' : undefined);
         break;
       case 'plan': {
         const tasks = listOf(update.entries).map(({ content, status }) => ({
@@ -48,7 +48,7 @@ export class Reporter {
 
   /** The call that a request is about, shown in full. Gemini CLI mentions such a call nowhere else. */
   asked(fields: Fields): Call {
-    const call = this.track({ ...fields, status: undefined }, true);
+    const call = this.track({ ...fields, status: undefined }, 'request');
     if (this.progress.get(call)?.timer) this.reportProgress(call);
     return call;
   }
@@ -85,9 +85,9 @@ export class Reporter {
 
   private say(type: 'text' | 'thought', text: string): void {
     if (this.pending?.type !== type) {
- if (!text.trim()) return;
- this.flush();
-}
+      if (!text.trim()) return;
+      this.flush();
+    }
     (this.pending ??= { type, text: '' }).text += text;
     if (type === 'thought') return;
     this.reply += text;
@@ -99,11 +99,14 @@ export class Reporter {
     this.pending = undefined;
   }
 
-  private track(fields: Fields, starts: boolean): Call {
+  private track(fields: Fields, once?: 'start' | 'request'): Call {
     const known = this.calls.get(fields.toolCallId);
-    if (known?.closed && !starts) return known;
+    if (known?.closed && !once) return known;
+    // An id that is used again names a new call, which must not be judged by the details of the last.
+    if (once && known?.seen.has(once)) this.close(known);
     const call = known && !known.closed ? known : new Call();
     call.merge(fields);
+    if (once) call.seen.add(once);
     if (call !== known) {
       this.flush();
       this.calls.set(fields.toolCallId, call);

@@ -100,8 +100,13 @@ export class Session {
   }
 
   /** Ends the adapter. The next turn starts another. */
-  async end(): Promise<void> {
-    await this.adapter?.end();
+  async end(reason?: string): Promise<void> {
+    await this.adapter?.end(reason);
+  }
+
+  /** Gives up a start that is under way, which might never finish. */
+  abandonStart(): void {
+    if (!this.isOpen) void this.end();
   }
 
   close(): Promise<void> {

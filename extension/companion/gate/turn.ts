@@ -35,7 +35,7 @@ export class Turn {
   delivered = false;
   private stopped = false;
   private byServer = false;
- private stopWaiting?: () => void;
+  private stopWaiting?: () => void;
   private readonly requests = new Map<string, (answer?: Answer) => void>();
   /** Reasons for denials, which the agent is interrupted to hear. */
   private readonly reasons: string[] = [];
@@ -76,12 +76,13 @@ export class Turn {
   }
 
   /** The server says itself why it cancels a turn. */
- stop({ byServer = false } = {}): void {
- if (this.stopped) return;
- this.byServer = byServer;
+  stop({ byServer = false } = {}): void {
+    if (this.stopped) return;
+    this.byServer = byServer;
     this.stopped = true;
     this.stopWaiting?.();
     if (this.delivered) this.cancel();
+    else this.around.session.abandonStart();
   }
 
   async permit(params: Fields, withdrawn: AbortSignal): Promise<Fields> {
@@ -164,7 +165,9 @@ export class Turn {
     const { session } = this.around;
     if (this.cancelling) return;
     const deadline = Date.now() + limits.acpStopGraceMs;
-    this.cancelling = setInterval(() => (Date.now() < deadline ? session.cancel() : session.end()), CANCEL_AGAIN_MS);
+    const insist = () =>
+      Date.now() < deadline ? session.cancel() : session.end('The agent would not stop, and was ended.');
+    this.cancelling = setInterval(insist, CANCEL_AGAIN_MS);
     session.cancel();
     this.withdrawAll();
   }

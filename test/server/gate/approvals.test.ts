@@ -1,18 +1,31 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { acpDriver, acpRequest } from '../../../extension/conversations/acp/driver';
+import { acpRequest } from '../../../extension/agents/acp/request';
+import { createBackends } from '../../../extension/backends/create';
+import { CanvasError } from '../../../extension/common/errors';
+import { LocalShell } from '../../../extension/common/local-shell';
+import { acpDriver } from '../../../extension/conversations/acp/driver';
 import { writeTags } from '../../../extension/conversations/tags';
 import { AcpAgent } from '../../support/acp-agent';
+import { features } from '../../support/conversations';
 import { createRepository } from '../../support/repository';
+import { runPath, scratchHome } from '../../support/scratch';
 import { sharedServer } from '../../support/server';
 import { until } from '../../support/until';
+import { MemoryVault } from '../../support/vault';
 import { begin, exchange, oneWindow, outline, requestOf } from './talk';
 
 describe("an ACP agent's approvals", () => {
   it('shows the edit before it happens, and allows it once', async () => {
-    const { agent, conversation, repository } = await begin([{ write: 'README.md', text: 'new\n' }], { approvals: 'always' });
+    const { agent, conversation, repository } = await begin([{ write: 'README.md', text: 'new\n' }], {
+      approvals: 'always',
+    });
     const request = await requestOf(conversation);
-    assert.deepEqual(request.actions[0].edit, { path: repository.path('README.md'), before: '# Sample\n', after: 'new\n' });
+    assert.deepEqual(request.actions[0].edit, {
+      path: repository.path('README.md'),
+      before: '# Sample\n',
+      after: 'new\n',
+    });
     assert.equal(repository.read('README.md'), '# Sample\n');
 
     await conversation.answer(request.id, { allow: true });
@@ -44,7 +57,56 @@ describe("an ACP agent's approvals", () => {
     await conversation.answer(request.id, { allow: false });
     assert.equal(await conversation.settled(), 'idle');
     assert.deepEqual(await outline(conversation), ['command done', 'edit done', 'edit denied', 'command done']);
-    assert.deepEqual(['a.txt', '.env', 'made'].map((file) => repository.has(file)), [true, false, true]);
+    assert.deepEqual(
+      ['a.txt', '.env', 'made'].map((file) => repository.has(file)),
+      [true, false, true],
+    );
+  });
+
+  it('judges each request by itself when an agent uses one id for all', async () => {
+    const edit = { toolCallId: 'same', kind: 'edit', title: 'Edit', locations: [{ path: 'a.txt' }] };
+    const { conversation } = await begin([{ permit: edit }, { permit: { toolCallId: 'same', title: 'Deploy' } }]);
+    assert.deepEqual((await requestOf(conversation)).actions, [{ kind: 'other', detail: 'Deploy' }]);
+    await conversation.stop();
+  });
+
+  it('is answered from another machine, through the server alone', async () => {
+    const { conversation, repository } = await begin([{ run: 'touch made' }]);
+    const request = await requestOf(conversation);
+    const backends = createBackends({
+      shell: new LocalShell(scratchHome()),
+      root: runPath('ROOT'),
+      vault: new MemoryVault(),
+    });
+    try {
+      await backends.attach({ name: 'Far', ...(await sharedServer()).address });
+      const far = await features({ backends, shell: new LocalShell(scratchHome()) });
+      const same = await until(() => far.conversations.get(conversation.id));
+      assert.equal((await requestOf(same)).id, request.id);
+      await same.answer(request.id, { allow: true });
+      assert.equal(await same.settled(), 'idle');
+      assert.equal(repository.has('made'), true);
+      await far.close();
+    } finally {
+      backends.dispose();
+    }
+  });
+
+  it('cannot be had on a machine without Node, where only "never" starts', async () => {
+    const companion = () => Promise.reject(new CanvasError('no-node', 'No Node.'));
+    const target = {
+      server: Object.create(await sharedServer(), { companion: { value: companion } }),
+      id: crypto.randomUUID(),
+    };
+    const launch = { kind: 'acp', command: ['agent'], env: {}, secrets: {} } as const;
+    await assert.rejects(
+      acpRequest(target, launch, { approvals: 'risky', root: '/' }),
+      /only run with approvals set to "never"/,
+    );
+    const request = await acpRequest(target, launch, { approvals: 'never', root: '/' });
+    assert.deepEqual(request.agent_settings.acp_command, ['agent']);
+    await acpDriver(target).setApprovals('never');
+    await assert.rejects(acpDriver(target).setApprovals('always'), { code: 'no-gate' });
   });
 
   it('allows a kind for the rest of the conversation, and nothing else', async () => {
@@ -88,7 +150,13 @@ describe("an ACP agent's approvals", () => {
     const agent = new AcpAgent();
     const { root } = createRepository();
     const id = crypto.randomUUID();
-    const launch = { kind: 'acp', command: agent.command, env: {}, secrets: {}, settings: { acp_prompt_timeout: 4 } } as const;
+    const launch = {
+      kind: 'acp',
+      command: agent.command,
+      env: {},
+      secrets: {},
+      settings: { acp_prompt_timeout: 4 },
+    } as const;
     await server.client.conversations.createConversation({
       ...(await acpRequest({ server, id }, launch, { approvals: 'always', root })),
       conversation_id: id,
@@ -104,6 +172,9 @@ describe("an ACP agent's approvals", () => {
     await sleep(5000);
     await conversation.answer(request.id, { allow: true });
     assert.equal(await conversation.settled(), 'failed');
-    assert.deepEqual(await outline(conversation), ['command done',  'notice: The agent was silent for too long, so its turn was ended.']);
+    assert.deepEqual(await outline(conversation), [
+      'command done',
+      'notice: The agent was silent for too long, so its turn was ended.',
+    ]);
   });
 });

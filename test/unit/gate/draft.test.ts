@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { settleDraft, unsaid } from '../../../extension/conversations/acp/draft';
 import { Transcript } from '../../../extension/conversations/rows/transcript';
 
@@ -10,7 +10,7 @@ function stream(transcript, delta) {
 describe("an ACP agent's draft", () => {
   it('holds only what is in no row, however far the stream lags behind the rows or runs ahead', () => {
     const paragraphs = fc.array(fc.string({ minLength: 1 }), { minLength: 1 });
-    fc.assert(
+    return fc.assert(
       fc.property(paragraphs, fc.integer({ min: -20, max: 40 }), (texts, lag) => {
         const transcript = new Transcript();
         const whole = texts.join('');

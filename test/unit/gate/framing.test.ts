@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { Reporter } from '../../../extension/companion/gate/reporter';
 import { Peer } from '../../../extension/companion/gate/rpc';
 
@@ -108,7 +108,7 @@ describe("the gate's framing", () => {
       },
       { requiredKeys: ['sessionUpdate'] },
     );
-    fc.assert(
+    return fc.assert(
       fc.property(fc.array(update, { maxLength: 30, size: 'max' }), (updates) => {
         const sent = [];
         const reporter = new Reporter((message) => sent.push(message));

@@ -1,17 +1,18 @@
 import * as l10n from '@vscode/l10n';
+import { applyEdits, modify } from 'jsonc-parser';
 import { limits } from '../../../config/defaults.json';
-import { GateFolder } from '../../agents/acp/gate-folder';
-import { findPreset, presets, type Preset } from '../../agents/acp/presets';
-import type { AcpLaunch } from '../../agents/agents';
+import type { Server } from '../../backends/backend';
 import { CanvasError, hasCode, messageOf } from '../../common/errors';
 import type { Work } from '../../common/work';
 import type { ApprovalMode } from '../../protocol/conversation';
 import { gateFiles, PLAN_MODE } from '../../protocol/gate';
-import type { DriverTarget } from '../driver';
+import type { AcpLaunch } from '../runtime';
+import { GateFolder } from './gate-folder';
+import { findPreset, presets, type Preset } from './presets';
 
 /** The fields of the create request that run the program behind the gate. */
 export async function acpRequest(
-  target: DriverTarget,
+  target: { server: Server; id: string },
   launch: AcpLaunch,
   { approvals, root, plan }: { approvals: ApprovalMode; root: string; plan?: boolean },
   work?: Work,
@@ -31,7 +32,7 @@ export async function acpRequest(
     folder.recordSecrets(launch.secrets),
     folder.file(gateFiles.launch).write({
       root,
-      env: { ...preset?.asking.env, ...launch.env },
+      env: askingEnv(launch.env, preset),
       withheld: othersCredentials(launch, preset),
       traits: preset && { ...preset.traits, askingMode: preset.asking.mode },
     }),
@@ -61,6 +62,14 @@ function request(launch: AcpLaunch, preset: Preset | undefined, command: string[
       Object.entries(secrets).map(([name, value]) => [name, { kind: 'StaticSecret', value }]),
     ),
   };
+}
+
+function askingEnv(own: Record<string, string>, preset: Preset | undefined): Record<string, string> {
+  const env = { ...preset?.asking.env, ...own };
+  if (!preset?.asking.setting) return env;
+  const { variable, path, value } = preset.asking.setting;
+  const json = env[variable] ?? '{}';
+  return { ...env, [variable]: applyEdits(json, modify(json, path, value, {})) };
 }
 
 /** The agent inherits the server's environment, which is the user's and may hold the keys of other agents. */
