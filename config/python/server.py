@@ -1,5 +1,10 @@
 """The Agent Server, with a few corrections. It takes the server's own arguments."""
 
+import logging
+
+# Before the imports, which would otherwise add a handler that wraps at 80 columns and cuts keys past masking.
+logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+
 from openhands.agent_server.__main__ import main
 from openhands.agent_server.event_service import EventService
 from openhands.sdk.conversation.impl.local_conversation import LocalConversation

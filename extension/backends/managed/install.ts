@@ -20,7 +20,7 @@ export interface ServerSource {
   localPath?: string;
 }
 
-export interface InstallOptions {
+interface InstallOptions {
   home: string;
   /** The extension's folder. */
   root: string;

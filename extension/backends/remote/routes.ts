@@ -21,7 +21,7 @@ export const Route = v.variant('kind', [
 ]);
 export type Route = v.InferOutput<typeof Route>;
 
-export interface Way {
+interface Way {
   /** The route in its clean form. */
   route: Route;
   /** Where it leads, for the user. */

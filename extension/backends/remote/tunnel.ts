@@ -17,7 +17,7 @@ export interface Passage extends Disposable {
   closed?: Promise<Error>;
 }
 
-export interface Forward {
+interface Forward {
   local: number;
   remote: number;
 }

@@ -17,7 +17,7 @@ const PROBE_SECONDS = 15;
 
 const Info = v.object({ version: v.string(), uptime: v.number(), capabilities: v.optional(v.array(v.string()), []) });
 
-export interface Dialling {
+interface Dialling {
   /** The backend's name, for errors. */
   name: string;
   address: Address;

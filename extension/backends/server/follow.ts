@@ -19,7 +19,7 @@ export const TIMING = {
 
 type WireFrame = SessionFrame | { type: 'sync'; through_seq?: number } | { type: 'item_started' | 'error' };
 
-export interface Following {
+interface Following {
   address: Address;
   client: AgentServerClient;
   conversation: string;

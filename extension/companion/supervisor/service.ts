@@ -32,7 +32,7 @@ export interface Plan {
   cleanUp?: () => Promise<void>;
 }
 
-export interface ServiceOptions {
+interface ServiceOptions {
   name: string;
   launch: Launch;
   /** Its working folder, which also remembers its port. */

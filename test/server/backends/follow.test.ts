@@ -88,14 +88,21 @@ describe('following a conversation', () => {
   it('notices a silent line, gives up on an upgrade that stalls, and then shows the run that ended meanwhile', async () => {
     const script = (await scriptedModel()).script({ text: 'Finished while you slept' });
     const { id, say, finished } = await rawConversation(server);
-    const frames = follow(id, { timing: { ...TIMING, heartbeatMs: 200, handshakeMs: 300 } });
+    // Each socket reads these as it opens.
+    const timing = { ...TIMING, heartbeatMs: 500 };
+    const frames = follow(id, { timing });
     await frames.until('caught_up');
 
+    timing.handshakeMs = 100;
     relay.freeze();
     const attempts = relay.requests.length;
     await say(script.prompt(), true);
     await finished();
-    await until(() => relay.requests.length >= attempts + 2, 'a second stalled upgrade');
+    await until(
+      () => relay.requests.slice(attempts).filter((line) => line.includes('/sockets/')).length >= 2,
+      'a second stalled upgrade',
+    );
+    Object.assign(timing, TIMING);
     relay.line = 'up';
 
     await frames.untilText('Finished while you slept');

@@ -113,7 +113,7 @@ describe('a shell over the server’s API', () => {
     await shell.writeFile(join(folder, 'private'), secret, 0o600);
     const { stdout } = await shell.run(['sh', '-c', 'printf %s "$API_TOKEN" | wc -c'], { env: { API_TOKEN: secret } });
     const log = JSON.stringify(
-      await client.bash.searchEvents({ kind__eq: 'BashCommand', sort_order: 'TIMESTAMP_DESC', limit: 5 }),
+      await client.bash.searchEvents({ kind__eq: 'BashCommand', sort_order: 'TIMESTAMP_DESC', limit: 100 }),
     );
     assert.ok(log.includes('$run/script') && !log.includes(secret) && !log.includes(btoa(secret)));
     assert.deepEqual([Number(stdout), statSync(join(folder, 'private')).mode & 0o777], [secret.length, 0o600]);

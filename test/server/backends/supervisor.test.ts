@@ -17,7 +17,7 @@ import { scriptedModel } from '../../support/model';
 import { runCommand } from '../../support/openhands-tools';
 import { isAlive } from '../../support/processes';
 import { rawConversation } from '../../support/raw-conversation';
-import { runPath, scratchHome } from '../../support/scratch';
+import { runPath, scratchFolder, scratchHome } from '../../support/scratch';
 import { Hold } from '../../support/script';
 import { until } from '../../support/until';
 
@@ -117,6 +117,23 @@ describe('the supervisor', function () {
     assert.equal(window.state.name, 'stopped');
   });
 
+  it('reports a server that cannot start with its output, and starts afresh when asked again', async () => {
+    const broken = new LocalShell(scratchFolder('home'));
+    const { managed } = createBackends({ shell: broken, root: runPath('ROOT') });
+    const { folder, python } = await managed.install();
+    await broken.writeFile(join(folder, 'complete'), '');
+    try {
+      for (const reason of ['ImportError: one', 'ImportError: two']) {
+        await broken.writeFile(python, `#!/bin/sh\necho '${reason}' >&2; exit 1`, 0o755);
+        await assert.rejects(managed.connect(), { code: 'server-failed', message: new RegExp(reason) });
+        assert.equal(managed.state.name, 'failed');
+      }
+    } finally {
+      await managed.stop();
+      managed.dispose();
+    }
+  });
+
   it('takes another port when something holds its own, and tells the occupant nothing', async () => {
     const window = openWindow();
     await window.stop();
@@ -193,7 +210,7 @@ describe('the supervisor', function () {
     assert.notEqual(supervisorPid(), pid);
   });
 
-  it('starts the automation service when asked, stays while one is enabled, and ends once nothing needs it', async () => {
+  it('starts the automation service when asked, stays while one is enabled or a request waits, and ends once nothing needs it', async () => {
     const window = openWindow();
     await window.connect();
     assert.equal(await window.runningAutomationService(), undefined);
@@ -216,6 +233,7 @@ describe('the supervisor', function () {
     assert.equal(await window.hasEnabledAutomations(), true);
 
     await window.restart();
+    const { client } = await window.connect();
     const resumed = await until(() => window.runningAutomationService(), 'the service to come back', 200_000);
     assert.deepEqual([resumed.origin, resumed.webhookOrigin], [service.origin, service.webhookOrigin]);
     const pid = supervisorPid();
@@ -223,7 +241,15 @@ describe('the supervisor', function () {
     await sleep(5 * LINGER_MS);
     assert.ok(isAlive(pid));
 
+    const waiting = await rawConversation({ client });
+    await client.conversations.setConfirmationPolicy(waiting.id, { kind: 'AlwaysConfirm' });
+    await waiting.say((await scriptedModel()).script(runCommand('true')).prompt(), true);
+    await until(async () => (await waiting.status()) === 'waiting_for_confirmation');
     await resumed.client.patch(`/v1/${id}`, { enabled: false });
+    await sleep(5 * LINGER_MS);
+    assert.ok(isAlive(pid));
+
+    await client.conversations.respondToConfirmation(waiting.id, { accept: false });
     await until(() => !isAlive(pid), 'the supervisor to end');
     assert.equal(existsSync(join(shell.home, 'run', 'supervisor.json')), false);
   });
