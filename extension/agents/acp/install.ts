@@ -13,9 +13,8 @@ const REPORT_EVERY_MS = 1000;
 const ERROR_LINES = 12;
 
 function folderOf(preset: Preset, shell: Shell): string {
-  const ours = preset.files
-    ? [createHash('sha256').update(JSON.stringify(preset.files)).digest('hex').slice(0, 8)]
-    : [];
+  const changes = preset.files ?? preset.cut;
+  const ours = changes ? [createHash('sha256').update(JSON.stringify(changes)).digest('hex').slice(0, 8)] : [];
   const name = [preset.id, ...Object.values(pins[preset.id].packages), ...ours].join('-');
   return shell.path.join(shell.home, 'installs', 'agents', name);
 }
@@ -61,9 +60,7 @@ async function download(preset: Preset, shell: Shell, { signal, report }: Work):
       const output = stderr.trim().split('\n').slice(0, ERROR_LINES).join('\n');
       throw new CanvasError('agent-install', l10n.t('Could not download {0}: {1}', preset.name, output));
     }
-    for (const [file, text] of Object.entries(preset.files ?? {})) {
-      await shell.writeFile(shell.path.join(folder, 'node_modules', file), text, 0o755);
-    }
+    await adapt(preset, shell, shell.path.join(folder, 'node_modules'));
     await shell.writeFile(shell.path.join(folder, COMPLETE), '');
   } catch (error) {
     await shell.remove(folder);
@@ -71,6 +68,18 @@ async function download(preset: Preset, shell: Shell, { signal, report }: Work):
   } finally {
     clearInterval(ticker);
   }
+}
+
+/** Makes our own changes to a download. */
+async function adapt({ name, acp, files = {}, cut }: Preset, shell: Shell, modules: string): Promise<void> {
+  for (const [file, text] of Object.entries(files)) await shell.writeFile(shell.path.join(modules, file), text, 0o755);
+  if (!cut) return;
+  const program = shell.path.join(modules, acp[0]);
+  const source = String(await shell.readFile(program));
+  if (!source.includes(cut)) {
+    throw new CanvasError('agent-install', l10n.t('The download of {0} is not the version that was expected.', name));
+  }
+  await shell.writeFile(program, source.replace(cut, ''), 0o755);
 }
 
 async function requireNode(preset: Preset, shell: Shell): Promise<void> {

@@ -38,6 +38,8 @@ export interface Preset {
   recognisedBy: RegExp;
   /** Files of our own, installed under `node_modules`. An argument that names one becomes its path. */
   files?: Record<string, string>;
+  /** Code that is taken out of its `acp` file, where nothing else makes it ask. */
+  cut?: string;
 }
 
 const key = (variable: string): CredentialVariable => ({ variable, kind: 'key' });
@@ -152,6 +154,8 @@ priority = 1
     loginFiles: ['.kimi-code/credentials/kimi-code.json'],
     // Its newer engine runs commands only in a terminal of the client's.
     asking: { mode: 'default', env: { KIMI_CODE_LEGACY_FLAG: '1' } },
+    // It approves its own edits in any git repository, and only the user's own configuration could say otherwise.
+    cut: 'new GitCwdWriteApprovePermissionPolicy(agent),',
     recognisedBy: /\bkimi\b.* acp\b/,
   },
 ];
