@@ -30,10 +30,11 @@ const prefixOf = (program: string) => dirname(dirname(realpathSync(program)));
 export const sharedPodman = shared(
   async () => {
     const folder = scratchFolder('podman');
-    const [socket, config] = [join(folder, 'socket'), join(folder, 'containers.conf')];
+    const [socket, config, registries] = ['socket', 'containers.conf', 'registries.conf'].map((name) => join(folder, name));
     writeFileSync(config, CONFIG);
+    writeFileSync(registries, '[[registry]]\nlocation="127.0.0.1"\ninsecure=true\n');
     const places = ['root', 'runroot', 'tmpdir'].map((name) => `--${name}=${join(folder, name)}`);
-    const env = { CONTAINERS_CONF: config };
+    const env = { CONTAINERS_CONF: config, CONTAINERS_REGISTRIES_CONF: registries };
     const run = (...args: string[]) => execa('podman', [...places, ...args], { env, stdin: 'ignore' });
 
     const install = await serverInstall();
