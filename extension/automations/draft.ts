@@ -42,7 +42,10 @@ const Hook = v.object({
 });
 
 const Draft = v.object({
-  name: v.pipe(v.string(), v.trim()),
+  name: v.pipe(
+    v.string(),
+    v.transform((name) => name.replace(/[\s\p{Cc}]+/gu, ' ').trim()),
+  ),
   task: v.object({ ...TaskSettings.entries, prompt: v.pipe(v.string(), v.trim()), backend: v.optional(optionalText) }),
   trigger: v.lazy((trigger) =>
     trigger instanceof Object && 'webhook' in trigger

@@ -59,7 +59,7 @@ function Facts({ detail, backend, foreign }: { detail: AutomationDetail; backend
   const chosen = (choices: { value: string; label: string }[], value = '') =>
     foreign ? undefined : choices.find((choice) => choice.value === value)?.label;
   const facts = [
-    [l10n.t('Next runs'), detail.next.map((time) => moment(time, language, zone)).join(' · ')],
+    [l10n.t('Next runs'), detail.next.map((time) => moment(time, language, zone)).join('\n')],
     [l10n.t('Filter'), 'filter' in trigger && trigger.filter],
     [l10n.t('Agent'), [agentName(task.agent), task.model].filter(Boolean).join(' · ')],
     [l10n.t('Repository'), task.folder],

@@ -30,8 +30,10 @@ export function runCommands(automations: Automations): vscode.Disposable[] {
     await vscode.workspace.fs.writeFile(file, Buffer.from(text));
   }
 
-  function showLog({ id }: Automation, run: string) {
-    return vscode.window.showTextDocument(vscode.Uri.from({ scheme: LOG_SCHEME, authority: id, path: `/${run}.log` }));
+  function showLog({ id, name }: Automation, run: string) {
+    return vscode.window.showTextDocument(
+      vscode.Uri.from({ scheme: LOG_SCHEME, authority: id, path: `/${name}.log`, query: run }),
+    );
   }
 
   async function debug({ id, name }: Automation, run: string): Promise<void> {
@@ -58,7 +60,7 @@ export function runCommands(automations: Automations): vscode.Disposable[] {
     aboutRun('showRunLog', ({ status }) => !isLive(status), showLog),
     aboutRun('debugRun', ({ status }) => status === 'failed', debug),
     vscode.workspace.registerTextDocumentContentProvider(LOG_SCHEME, {
-      provideTextDocumentContent: ({ authority, path }) => automations.log(authority, path.slice(1, -'.log'.length)),
+      provideTextDocumentContent: ({ authority, query }) => automations.log(authority, query),
     }),
   ];
 }

@@ -60,6 +60,7 @@ function Fields({ token, existing, backends, initial }: Props & { initial: Autom
       <div className="field-row">
         <NumberField
           label={l10n.t('Time limit (minutes)')}
+          placeholder={l10n.t('Default')}
           value={draft.timeLimit}
           onChange={(timeLimit) => set({ timeLimit })}
         />
