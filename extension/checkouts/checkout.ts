@@ -4,16 +4,16 @@ import type { Disposable } from '../common/lifetime';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
 import type { DiffStat, Place } from '../protocol/conversation';
-import { land, seeSaved, update, type Landing, type LandOptions } from './landing';
+import { land, seeSaved, undoLanding, update, type Landing, type LandOptions } from './landing';
 import type { Ledger, View } from './ledger';
-import { archive, remove, seePresent } from './lifecycle';
+import { archive, ensurePresent, remove, seePresent } from './lifecycle';
 import { hasLanded, type CheckoutRecord } from './record';
 import { collectCommits, pull, push, type Pushed } from './repository/branch';
 import { commitWork } from './repository/commit';
 import { statOf, type FileChange } from './store/diff';
 import type { Conflict } from './store/store';
 import { landElsewhere } from './transfer';
-import { closeStep, openStep, rewind, takeNotes, turnTrees, undo } from './turns';
+import { beginTurn, closeStep, openStep, rewind, turnTrees, undo } from './turns';
 import { credit, keep, reject, type Selection } from './verdicts';
 import { Watcher } from './watcher';
 
@@ -58,11 +58,8 @@ export class Checkout {
 
   /** Checkpoints before a message is sent, and rebuilds a missing worktree. Gives what the agent should be told. */
   async beginTurn(turn: string): Promise<string | undefined> {
-    if (this.shell.local) await this.ledger.editor?.save(this.root);
-    return this.ledger.change(async (record) => {
-      await openStep(this.ledger, record, await seePresent(this.ledger, record), turn);
-      return takeNotes(record);
-    });
+    await this.ledger.editor?.save(this.root);
+    return this.ledger.change((record) => beginTurn(this.ledger, record, turn, () => seePresent(this.ledger, record)));
   }
 
   /** Checkpoints after the latest turn. Safe to repeat, from any window; with `turn`, even once the next has begun. */
@@ -153,6 +150,10 @@ export class Checkout {
     return this.ledger.change((record) => land(this.ledger, record, options));
   }
 
+  undoLand(): Promise<void> {
+    return this.ledger.change((record) => undoLanding(this.ledger, record));
+  }
+
   /** Brings the work of a remote backend into a copy of the repository on another machine. */
   landIn(shell: Shell, folder: string, options: LandOptions = {}): Promise<Landing> {
     return this.ledger.change((record) => landElsewhere(this.ledger, record, { shell, folder }, options));
@@ -211,8 +212,8 @@ export class Checkout {
     return this.ledger.change((record) => archive(this.ledger, record));
   }
 
-  async restore(work?: Work): Promise<void> {
-    await this.ledger.change((record) => seePresent(this.ledger, record, work));
+  restore(work?: Work): Promise<void> {
+    return this.ledger.change((record) => ensurePresent(this.ledger, record, work));
   }
 
   /** Work that never landed stays on the branch that is returned. The user's own folder is never touched. */
@@ -222,7 +223,7 @@ export class Checkout {
 
   private rewrite(action: (record: CheckoutRecord) => Promise<void>): Promise<void> {
     return this.ledger.change(async (record) => {
-      if (this.place !== 'folder') await seePresent(this.ledger, record);
+      await ensurePresent(this.ledger, record);
       await action(record);
     });
   }

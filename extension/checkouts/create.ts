@@ -36,7 +36,7 @@ export async function sharedScan(shell: Shell, { source, repository }: Location)
 }
 
 const FIRST_SNAPSHOT = sh`
-snapshot
+RECHECK=rules; snapshot
 (umask 077; mkdir -p "$COPY")
 for file in index modes tracked; do [ ! -f "$SCAN/$file" ] || cp -p "$SCAN/$file" "$COPY"; done
 printf %s "$now"`;
@@ -62,7 +62,7 @@ export async function createLedger(
   }
 
   work?.report?.(l10n.t('Taking a checkpoint'));
-  if (shell.local) await editor?.save(record.source);
+  await editor?.save(record.source);
   const [store, scan] = await sharedScan(shell, location);
   try {
     const vars = { COPY: portable(shell, ledger.users.memory) };

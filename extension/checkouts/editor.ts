@@ -18,9 +18,9 @@ export interface SetUpRun {
 
 /** What checkouts need from a window. The automation runner has none. */
 export interface Editor {
-  /** Saves the unsaved editors of files below a folder of this machine, so that the disk tells the whole story. */
+  /** Saves the unsaved editors of files below a folder, so that the disk tells the whole story. */
   save(root: string): Promise<void>;
-  /** Those files below a folder of this machine that have unsaved changes, as paths from it. */
+  /** Those files below a folder that have unsaved changes, as paths from it. */
   unsaved(root: string): string[];
   /** Reports writes below a folder of this machine, and to one more file. */
   watch(root: string, file: string, changed: () => void): Disposable;

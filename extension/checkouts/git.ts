@@ -28,17 +28,25 @@ refuse() { echo "$1" >&2; exit 1; }
 unsigned() { GIT_AUTHOR_NAME='Agent Canvas' GIT_AUTHOR_EMAIL= GIT_COMMITTER_NAME='Agent Canvas' GIT_COMMITTER_EMAIL= "$@"; }
 `;
 
-/** The command line that runs a script in git's own sh, which exists wherever git does. No repository is looked for. */
-export const inGitsShell = (script: string) => ['git', '--git-dir=none', '-c', `alias.batch=!${script}`, 'batch'];
+/**
+ * Runs the script in `BATCH` in git's own sh, which exists wherever git does. No repository is looked for.
+ * As an argument, the whole script would be quoted in each of the shell's error messages.
+ */
+export const GITS_SHELL = ['git', '--git-dir=none', '-c', 'alias.batch=!eval "unset BATCH; $BATCH"', 'batch'];
 
 export const scratchFolder = (shell: Shell) => shell.path.join(shell.home, 'checkouts', 'scratch');
 
 /** Runs many git steps in one round trip, and gives the output between each `part` as one character a byte. */
 export async function script(shell: Shell, text: string, options: ScriptOptions = {}): Promise<string[]> {
   const run = randomUUID();
-  const vars = Object.entries({ ...options.vars, RUN: run, SCRATCH: portable(shell, scratchFolder(shell)) });
+  const vars = Object.entries({
+    ...options.vars,
+    BATCH: PRELUDE + text,
+    RUN: run,
+    SCRATCH: portable(shell, scratchFolder(shell)),
+  });
   const env = Object.fromEntries(vars.map(([name, value]) => [name, value ?? '']));
-  const { code, stdout, stderr } = await shell.run(inGitsShell(PRELUDE + text), { ...options, env });
+  const { code, stdout, stderr } = await shell.run(GITS_SHELL, { ...options, env });
   if (code === 0) return stdout.toString('latin1').split(`\n${run}\n`);
   if (code === NOT_FOUND && (await shell.run(['git', 'version'])).code === NOT_FOUND) throw needsGit();
   throw new CanvasError('git', l10n.t('Git failed: {0}', stderr.trim().slice(-2000)));

@@ -94,13 +94,14 @@ cd "$STORES" 2>/dev/null || exit 0; for store in *; do [ ! -f "$store/HEAD" ] ||
   }
 }
 
-function treesOf({ marks, settled, steps }: CheckoutRecord): string[] {
-  const marked = [marks, ...steps.map((step) => step.marks)].flatMap(({ baseline, landed, based }) => [
+function treesOf({ marks, settled, steps, landing }: CheckoutRecord): string[] {
+  const stretches = [...steps, ...(landing ? [landing] : [])];
+  const marked = [marks, ...stretches.map((each) => each.marks)].flatMap(({ baseline, landed, based }) => [
     baseline,
     landed,
     based,
   ]);
-  return [...marked, settled, ...steps.flatMap(({ before, after }) => [before, after])].filter(
+  return [...marked, settled, ...stretches.flatMap(({ before, after }) => [before, after])].filter(
     (tree) => tree !== undefined,
   );
 }

@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
 import { ask, portable, sh } from './git';
 import { noFolder, refuseUnsaved, type Ledger } from './ledger';
-import { seePresent } from './lifecycle';
+import { ensurePresent } from './lifecycle';
 import type { CheckoutRecord } from './record';
 import { commitIn, requireRepository } from './repository/commit';
 import { locate, QUIET, resolveRef } from './repository/locate';
@@ -47,15 +47,37 @@ export async function land(ledger: Ledger, record: CheckoutRecord, options: Land
   let conflicts: Conflict[] = [];
   if (record.place !== 'folder') {
     const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, users, [present, target]);
-    conflicts = await mergeInto({ store, scan: users, check }, from, now, options);
+    const { before, after, ...merged } = await mergeInto({ store, scan: users, check }, from, now, options);
+    conflicts = merged.conflicts;
     if (conflicts.length && !options.markConflicts) return { conflicts, store, root };
+    if (before !== after) record.landing = { before, after, marks: { ...record.marks } };
   } else if (message === undefined) return { conflicts, store, root };
 
   // If a hook refuses the commit, the work is in the folder and can be landed as a commit again.
   const commits = message !== undefined && !conflicts.length;
   const commit = commits ? await commitIn(ledger, record.source, 'HEAD', { from, to: now, message }) : undefined;
+  if (commit) record.landing = undefined;
   markLanded(record, now);
   return { conflicts, store, root, commit };
+}
+
+/** Takes the latest landing out of the user's folder again, which brings back their side of any conflict. */
+export async function undoLanding(ledger: Ledger, record: CheckoutRecord): Promise<void> {
+  const { store, users, editor } = ledger;
+  const { landing } = record;
+  if (!landing)
+    throw new CanvasError(
+      'nothing-to-undo',
+      l10n.t('There is no landing to undo. One that was committed is undone with git.'),
+    );
+  await exclusively(store.shell, store.path, async () => {
+    const now = await snapshotOf(store, users, landing.before, landing.after);
+    const target = await store.blend(landing.after, landing.before, now);
+    await refuseUnsaved(editor, store, users, [now, target]);
+    await store.restore(users, now, target, { undoable: false });
+  });
+  record.marks = landing.marks;
+  record.landing = undefined;
 }
 
 export function markLanded(record: CheckoutRecord, now: string): void {
@@ -65,7 +87,7 @@ export function markLanded(record: CheckoutRecord, now: string): void {
 
 /** The checkout's files, with what the user has typed into them. */
 export async function seeSaved(ledger: Ledger, record: CheckoutRecord): Promise<string> {
-  if (ledger.shell.local && record.place !== 'folder') await ledger.editor?.save(record.root);
+  if (record.place !== 'folder') await ledger.editor?.save(record.root);
   const sight = await ledger.see(record);
   await ledger.settle(record, sight);
   return sight.now;
@@ -76,11 +98,11 @@ export function mergeInto({ store, scan, check }: Destination, base: string, wor
   return exclusively(store.shell, store.path, async () => {
     const now = await snapshotOf(store, scan, base, work);
     const { tree, conflicts } = await store.merge(base, now, work);
-    if (conflicts.length && !options.markConflicts) return conflicts;
+    if (conflicts.length && !options.markConflicts) return { conflicts, before: now, after: now };
     const target = await withBothSides(store, tree, conflicts);
     await check(now, target);
     await store.restore(scan, now, target, { undoable: false });
-    return conflicts;
+    return { conflicts, before: now, after: target };
   });
 }
 
@@ -124,7 +146,7 @@ export async function update(ledger: Ledger, record: CheckoutRecord, fromFolder:
   const { shell, store } = ledger;
   if (record.place === 'folder')
     throw new CanvasError('no-base', l10n.t('This conversation works in your folder, so it is up to date.'));
-  await seePresent(ledger, record);
+  await ensurePresent(ledger, record);
   const now = await seeSaved(ledger, record);
   const ref = fromFolder ? undefined : record.base;
   const commit = ref ? await resolveRef(shell, record.source, ref) : (await locate(shell, record.source)).head;
@@ -143,6 +165,7 @@ export async function update(ledger: Ledger, record: CheckoutRecord, fromFolder:
     baseCommit: commit ?? baseCommit,
   };
   record.base = ref;
+  record.landing = undefined;
   await ledger.save(record);
   if (record.branch && commit) {
     const root = record.place === 'worktree' ? portable(shell, record.root) : '';

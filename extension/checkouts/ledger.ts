@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
-import { CanvasError } from '../common/errors';
+import { CanvasError, messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
 import type { Shell } from '../common/shell';
 import type { Editor } from './editor';
@@ -150,19 +150,30 @@ export class Ledger {
   /** Puts `target` on the disk as a step that can be undone. */
   async write(record: CheckoutRecord, now: string, target: string, about: Pick<Step, 'kind' | 'note'>): Promise<void> {
     await refuseUnsaved(this.editor, this.store, this.own, [now, target]);
-    const marks = { ...record.marks };
-    const open = record.settled ? undefined : record.steps.at(-1);
-    const before = await this.store.restore(this.own, now, target, { undoable: true });
-    const at = Date.now();
-    record.steps.push({ ...about, at, before, after: target, marks });
-    if (open) {
-      open.after = now;
-      record.steps.push({ kind: 'turn', turn: open.turn, at, before: target, marks });
-    } else record.settled = target;
+    try {
+      addStep(record, now, {
+        ...about,
+        before: await this.store.restore(this.own, now, target, { undoable: true }),
+        after: target,
+      });
+    } catch (error) {
+      // Where it got part of the way, as when another program holds a file, that part can be undone.
+      const after = messageOf(error).includes('unable to') ? await this.store.snapshot(this.own, now) : now;
+      if (after !== now && record.settled) {
+        addStep(record, now, { kind: about.kind, before: now, after });
+        await this.save(record);
+      }
+      throw error;
+    }
   }
 
   private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {
-    const about = { ...vars, KEEP: record.marks.baseline, SETTLED: record.settled };
+    const about = {
+      ...vars,
+      KEEP: record.marks.baseline,
+      SETTLED: record.settled,
+      LAST: record.settled ?? record.steps.at(-1)?.before,
+    };
     const [trees = '', contested, unread, ...rest] = await this.store.scan(this.own, text, about);
     const [now = '', baseline = '', missing] = trees.trim().split(' ');
     if (missing && record.place === 'folder') throw noFolder(record.root);
@@ -177,6 +188,21 @@ export class Ledger {
   }
 }
 
+/** A turn that is under way pauses for the step. */
+function addStep(
+  record: CheckoutRecord,
+  now: string,
+  step: Pick<Step, 'kind' | 'note' | 'before'> & { after: string },
+): void {
+  const open = record.settled ? undefined : record.steps.at(-1);
+  const moment = { at: Date.now(), marks: { ...record.marks } };
+  record.steps.push({ ...step, ...moment });
+  if (open) {
+    open.after = now;
+    record.steps.push({ kind: 'turn', turn: open.turn, before: step.after, ...moment });
+  } else record.settled = step.after;
+}
+
 /** The editor would offer to overwrite the file with its buffer, or the buffer with the file. Either loses work. */
 export async function refuseUnsaved(
   editor: Editor | undefined,
@@ -184,7 +210,7 @@ export async function refuseUnsaved(
   scan: Scan,
   trees: [string, string],
 ): Promise<void> {
-  const unsaved = store.shell.local ? (editor?.unsaved(scan.root) ?? []) : [];
+  const unsaved = editor?.unsaved(scan.root) ?? [];
   if (!unsaved.length) return;
   const touched = new Set((await store.changes(...trees)).flatMap((change) => [change.path, change.renamedFrom]));
   const path = unsaved.find((candidate) => touched.has(candidate));

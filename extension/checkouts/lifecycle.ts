@@ -39,16 +39,22 @@ export async function seePresent(ledger: Ledger, record: CheckoutRecord, work?: 
   return ledger.see(record, true);
 }
 
+export async function ensurePresent(ledger: Ledger, record: CheckoutRecord, work?: Work): Promise<void> {
+  if (record.place === 'folder' || (await ledger.store.scan(ledger.own, '! present || echo yes'))[0]) return;
+  await seePresent(ledger, record, work);
+}
+
 export async function archive(ledger: Ledger, record: CheckoutRecord): Promise<void> {
   if (record.place === 'folder') return;
   const sight = await seeForRemoval(ledger, record);
   closeStep(record, sight.now);
+  await ledger.settle(record, sight);
   const { ahead, stray } = await history(ledger, record);
   if (stray) await commitOnBranch(ledger, record, sight.now, { message: record.title || 'Archive', also: stray });
-  record.archived = true;
   await ledger.save(record);
   // A branch that holds nothing of its own is made again on restoring.
   await demolish(ledger, record, !ahead && !stray && sight.now === record.marks.based);
+  record.archived = true;
 }
 
 /** Any step that fails before the work is on its branch leaves everything in place. */
@@ -74,7 +80,7 @@ export async function remove(ledger: Ledger, record: CheckoutRecord): Promise<{ 
 }
 
 async function seeForRemoval(ledger: Ledger, record: CheckoutRecord): Promise<Sight> {
-  if (ledger.shell.local) await ledger.editor?.save(record.root);
+  await ledger.editor?.save(record.root);
   const sight = await ledger.see(record);
   if (!sight.unread.length) return sight;
   throw new CanvasError(

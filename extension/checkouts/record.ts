@@ -32,6 +32,8 @@ const Step = v.object({
   undone: v.optional(v.boolean()),
   /** What the agent has yet to be told about it. */
   note: v.optional(v.string()),
+  /** What went with the message that began it, until the turn ends. */
+  told: v.optional(v.string()),
 });
 
 const Repository = v.object({ gitDir: v.string(), index: v.string(), excludes: v.array(v.string()) });
@@ -66,6 +68,8 @@ const CheckoutRecord = v.object({
       hunks: v.array(v.object({ id: v.string(), kind: v.literal('lines'), before: Span, after: Span })),
     }),
   ),
+  /** The user's folder before and after the latest landing, while that can be undone. */
+  landing: v.optional(v.object({ before: Tree, after: Tree, marks: Marks })),
   /** The files as last pushed for a pull request, which counts as landing them. */
   published: v.optional(Tree),
   archived: v.optional(v.boolean()),

@@ -26,7 +26,7 @@ export async function landElsewhere(
   await store.run('g none unpack-objects -q --strict', {}, { input: Buffer.from(pack, 'latin1') });
   const [base = '', work = ''] = trees.split('\n');
   const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, scan, [present, target]);
-  const conflicts = await mergeInto({ store, scan, check }, base, work, options);
+  const { conflicts } = await mergeInto({ store, scan, check }, base, work, options);
   if (!conflicts.length || options.markConflicts) markLanded(record, now);
   return { conflicts, store, root: scan.root };
 }

@@ -5,6 +5,18 @@ import type { Ledger, Sight } from './ledger';
 import type { CheckoutRecord, Step } from './record';
 import { someOf } from './verdicts';
 
+export async function beginTurn(ledger: Ledger, record: CheckoutRecord, turn: string, see: () => Promise<Sight>) {
+  const last = record.steps.at(-1);
+  // The same turn again: its message never arrived, so the agent has neither acted nor been told.
+  if (!record.settled && last?.turn === turn) {
+    record.steps.pop();
+    record.settled = last.before;
+    if (last.told) record.notes.unshift(last.told);
+  }
+  await openStep(ledger, record, await see(), turn);
+  return (record.steps.at(-1)!.told = takeNotes(record));
+}
+
 /** From here on, what changes is the agent's. */
 export async function openStep(ledger: Ledger, record: CheckoutRecord, sight: Sight, turn?: string): Promise<void> {
   closeStep(record, sight.now);
@@ -14,11 +26,14 @@ export async function openStep(ledger: Ledger, record: CheckoutRecord, sight: Si
 }
 
 export function closeStep(record: CheckoutRecord, now: string): void {
-  if (!record.settled) record.settled = record.steps.at(-1)!.after = now;
+  if (record.settled) return;
+  const open = record.steps.at(-1)!;
+  record.settled = open.after = now;
+  delete open.told;
 }
 
 /** What happened to the files that the agent does not know of. It is told once. */
-export function takeNotes(record: CheckoutRecord): string | undefined {
+function takeNotes(record: CheckoutRecord): string | undefined {
   const notes = [...record.notes, ...record.steps.flatMap(({ note }) => note ?? [])];
   if (record.editedByUser.length && record.steps.some(({ kind, after }) => kind === 'turn' && after)) {
     notes.push(`Since your last turn the user changed ${someOf(record.editedByUser)}.`);

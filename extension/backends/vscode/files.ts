@@ -15,6 +15,16 @@ export function uriOf(backend: Backend, path: string): vscode.Uri {
     : vscode.Uri.from({ scheme: SCHEME, authority: backend.id, path });
 }
 
+const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+
+/** Tells the editor to look at a backend's open files again. */
+export function recheckFiles(backend: Backend): void {
+  const open = vscode.workspace.textDocuments.filter(
+    ({ uri }) => uri.scheme === SCHEME && uri.authority === backend.id,
+  );
+  if (open.length > 0) changed.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
+}
+
 export function registerFileSystem(backends: Backends): Disposable {
   const files = new BackendFiles(backends);
   return new Lifetime(files, vscode.workspace.registerFileSystemProvider(SCHEME, files, { isCaseSensitive: true }));
@@ -24,8 +34,7 @@ const KINDS = { file: vscode.FileType.File, folder: vscode.FileType.Directory, o
 const typeOf = ({ kind, isLink }: Entry) => KINDS[kind] | (isLink ? vscode.FileType.SymbolicLink : 0);
 
 class BackendFiles implements vscode.FileSystemProvider, Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
-  readonly onDidChangeFile = this.changed.event;
+  readonly onDidChangeFile = changed.event;
   private readonly watching = new Map<string, Disposable | undefined>();
   private readonly subscription: Disposable;
 
@@ -68,17 +77,17 @@ class BackendFiles implements vscode.FileSystemProvider, Disposable {
     if (!options.create) await this.stat(uri);
     if (!options.overwrite && (await this.exists(uri))) throw vscode.FileSystemError.FileExists(uri);
     await this.on(uri, (_, shell) => shell.writeFile(uri.path, content));
-    this.changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
+    changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
   }
 
   async createDirectory(uri: vscode.Uri): Promise<void> {
     await this.on(uri, (files) => files.makeFolder(uri.path));
-    this.changed.fire([{ type: vscode.FileChangeType.Created, uri }]);
+    changed.fire([{ type: vscode.FileChangeType.Created, uri }]);
   }
 
   async delete(uri: vscode.Uri, { recursive }: { recursive: boolean }): Promise<void> {
     await this.on(uri, (files, shell) => (recursive ? shell.remove(uri.path) : files.removeEmpty(uri.path)));
-    this.changed.fire([{ type: vscode.FileChangeType.Deleted, uri }]);
+    changed.fire([{ type: vscode.FileChangeType.Deleted, uri }]);
   }
 
   async rename(from: vscode.Uri, to: vscode.Uri, { overwrite }: { overwrite: boolean }): Promise<void> {
@@ -87,7 +96,7 @@ class BackendFiles implements vscode.FileSystemProvider, Disposable {
       return this.delete(from, { recursive: true });
     }
     await this.on(from, (files) => files.rename(from.path, to.path, overwrite));
-    this.changed.fire([
+    changed.fire([
       { type: vscode.FileChangeType.Deleted, uri: from },
       { type: vscode.FileChangeType.Created, uri: to },
     ]);
@@ -103,13 +112,10 @@ class BackendFiles implements vscode.FileSystemProvider, Disposable {
   /** When an agent has done something, the editor is told to look at that backend's open files again. */
   private followAgents(backend: Backend): void {
     this.watching.get(backend.id)?.dispose();
-    const recheck = () => {
-      const open = vscode.workspace.textDocuments.filter(
-        ({ uri }) => uri.scheme === SCHEME && uri.authority === backend.id,
-      );
-      if (open.length > 0) this.changed.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
-    };
-    this.watching.set(backend.id, backend.server?.onDidChangeConversations(recheck));
+    this.watching.set(
+      backend.id,
+      backend.server?.onDidChangeConversations(() => recheckFiles(backend)),
+    );
   }
 
   private async on<T>(uri: vscode.Uri, act: (files: RemoteFiles, shell: Shell) => Promise<T>): Promise<T> {

@@ -3,12 +3,15 @@ import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import { StoredFile } from '../../common/stored';
 import type { Work } from '../../common/work';
-import { inGitsShell, portable, sh } from '../git';
+import { GITS_SHELL, portable, sh } from '../git';
 import type { Ledger } from '../ledger';
 import type { CheckoutRecord } from '../record';
 import { QUIET } from './locate';
 
 const SCRIPT = '.openhands/setup.sh';
+/** What starting git's sh adds, and the keys that a remote server's commands may inherit. */
+const WITHHELD =
+  'GIT_DIR GIT_CONFIG_PARAMETERS SESSION_API_KEY OH_SESSION_API_KEYS_0 OH_SECRET_KEY OPENHANDS_AUTOMATION_API_KEY';
 
 /** Copies the files that `.worktreeinclude` names and git ignores. The rest are in the checkpoint already. */
 const COPY_INCLUDED = sh`${QUIET}
@@ -51,9 +54,9 @@ export async function setUp(ledger: Ledger, record: CheckoutRecord, work?: Work)
   // The text that was allowed is what runs, whatever happens to the file.
   const copy = shell.path.join(ledger.folder, 'set-up.sh');
   await shell.writeFile(copy, text, 0o700);
-  const start = `unset GIT_DIR GIT_CONFIG_PARAMETERS; ${text.startsWith('#!') ? '' : 'sh '}"$AGENT_CANVAS_SET_UP"`;
-  const env = { AGENT_CANVAS_FOLDER: record.source, AGENT_CANVAS_SET_UP: portable(shell, copy) };
-  const run = { argv: inGitsShell(start), cwd: record.root, env, signal: work?.signal };
+  const start = `unset ${WITHHELD}; ${text.startsWith('#!') ? '' : 'sh '}"$AGENT_CANVAS_SET_UP"`;
+  const env = { BATCH: start, AGENT_CANVAS_FOLDER: record.source, AGENT_CANVAS_SET_UP: portable(shell, copy) };
+  const run = { argv: GITS_SHELL, cwd: record.root, env, signal: work?.signal };
   const code = editor ? await editor.runSetUp(shell, run) : (await shell.run(run.argv, run)).code;
   work?.signal?.throwIfAborted();
   if (code !== 0) {

@@ -19,7 +19,7 @@ git -C "$ROOT" rev-parse --path-format=absolute --git-path index`;
 
 /** No agent has seen this clone yet. Once one has, the host never runs git in it. */
 const ADD_CLONE = sh`${QUIET}
-quiet clone -q --shared --no-checkout --template= --single-branch --branch "$BRANCH" "$GIT_FOLDER" "$ROOT"
+quiet clone -q "$OBJECTS" --no-checkout --template= --single-branch --branch "$BRANCH" "$GIT_FOLDER" "$ROOT"
 git -C "$ROOT" remote remove origin
 for key in user.name user.email core.autocrlf core.eol; do
   if value=$(git -C "$SOURCE" config "$key"); then git -C "$ROOT" config "$key" "$value"; fi
@@ -53,6 +53,8 @@ export async function build(ledger: Ledger, record: CheckoutRecord, tree: string
     BRANCH: record.branch,
     COMMIT: record.marks.baseCommit,
     TREE: tree,
+    // A remote server's containers see only the clone, so it needs objects of its own.
+    OBJECTS: shell.local ? '--shared' : '--no-local',
   };
   await ask(shell, 'umask 077; mkdir -p "$(dirname "$ROOT")"', { vars });
   if (record.branch) {
@@ -72,7 +74,11 @@ export async function treeOfCommit(ledger: Ledger, commit: string, work: Work = 
 /** The folder goes first and by our own hand, which follows no link. Git is then told that it has gone. */
 export async function demolish(ledger: Ledger, record: CheckoutRecord, deleteBranch: boolean): Promise<void> {
   const { shell } = ledger;
-  await shell.remove(record.root);
+  // Moved aside in one step, so that half a folder is never taken for the agent's work.
+  const aside = `${record.root}.removing`;
+  await shell.remove(aside);
+  await ask(shell, '[ ! -e "$ROOT" ] || mv "$ROOT" "$ROOT.removing"', { vars: { ROOT: portable(shell, record.root) } });
+  await shell.remove(aside);
   if (!record.branch) return;
   const text = sh`${QUIET}
 cd "$SOURCE" 2>/dev/null || exit 0

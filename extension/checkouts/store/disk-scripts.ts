@@ -39,8 +39,8 @@ each() {
 # FILE of names. Prints each with its permissions.
 permissions() {
   [ -s "$1" ] || return 0
-  case $OSTYPE in darwin* | *bsd*) format='-f %Lp' ;; *) format='-c %a' ;; esac
-  if each stat $format <"$1" >"$1.bits" 2>/dev/null; then paste "$1.bits" "$1"; fi
+  case $OSTYPE in darwin* | *bsd*) stat='/usr/bin/stat -f %Lp' ;; *) stat='stat -c %a' ;; esac
+  if each $stat <"$1" >"$1.bits" 2>/dev/null; then paste "$1.bits" "$1"; fi
 }
 
 # FILE of entries. Prints those that are files on the disk, ignored or not.
@@ -87,11 +87,20 @@ sort_out() {
     END { print (nested ? "nested" : "") (rules ? "rules" : "") (count > limit ? "many" : "") }' "$T/changed" "$T/new"
 }
 
+# Sets now to the checkpoint LAST with what was seen since. Deletions do not count: they may be the folder going.
+recall() {
+  missing=1
+  [ -n "$LAST" ] || refuse "$ROOT is missing."
+  seen=$(g disk write-tree)
+  g none diff-tree -r --diff-filter=d "$LAST" "$seen" >"$T/since"
+  now=$(new_side "$T/since" | amend "$LAST")
+}
+
 # Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored.
 snapshot() {
   touched=; export T
   load
-  if ! present; then now=$(g disk write-tree); missing=1; return; fi
+  if ! present; then recall; return; fi
   enter; gather_excludes
   g disk diff-files --raw --ignore-submodules=dirty >"$T/changed" & differ=$!
   listing true -o >"$T/new"
@@ -103,7 +112,7 @@ snapshot() {
   drop "$T/gone"
   if [ -s "$T/stale" ]; then permissions "$T/stale" | grep -Ev '^(644|755|664|775|777)' >>"$SCAN/modes" & fi
   add "$T/stale"
-  case $found in *rules*) listing true '-c -i' >"$T/ignored-now"; drop "$T/ignored-now"; rm -f "$SCAN/tracked" ;; esac
+  case $found$RECHECK in *rules*) listing true '-c -i' >"$T/ignored-now"; drop "$T/ignored-now"; rm -f "$SCAN/tracked" ;; esac
   if [ -f "$USER_INDEX" ] && ! [ "$SCAN/tracked" -nt "$USER_INDEX" ]; then
     : >"$T/tracked"
     git -c core.fsmonitor=false -c core.quotePath=true ls-files -s -c -i --exclude-standard --exclude-from="$T/exclude" |
@@ -144,9 +153,12 @@ add "$T/in-the-way"
 [ ! -s "$T/unread" ] || refuse "$(cat "$T/failure")"
 saved=$(g disk write-tree)
 g none diff-tree -r "$saved" "$TARGET" >"$T/raw"
+# Git only warns of a file that it cannot delete.
+cut -f2 "$T/raw" | each sh -c 'for file; do folder=${'${file%/*}'}; [ ! -d "$folder" ] || [ -w "$folder" ] || echo "$folder"; done' sh >"$T/locked"
+[ ! -s "$T/locked" ] || refuse "$(head -n 1 "$T/locked"): Permission denied"
 awk -F'\t' '/^:100/ { print $2 }' "$T/raw" >"$T/replaced"
 permissions "$T/replaced" >"$T/modes"
-g disk read-tree -m -u "$saved" "$TARGET"
+LC_ALL=C g disk read-tree -m -u "$saved" "$TARGET"
 save
 touch "$SCAN/modes"
 awk -F'\t' 'FILENAME !~ /raw$/ { mode[$2] = $1; next }

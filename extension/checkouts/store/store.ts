@@ -142,7 +142,6 @@ export class Store {
   private async onDisk(scan: Scan, text: string, vars: ScriptOptions['vars'], options?: ScriptOptions) {
     const { shell } = this;
     const home = portable(shell, shell.path.relative(scan.root, shell.home));
-    const limit = defaults.limits.checkpointFiles;
     const about = {
       ROOT: portable(shell, scan.root),
       SCAN: portable(shell, scan.memory),
@@ -151,29 +150,38 @@ export class Store {
       USER_INDEX: scan.index,
       LINKED: scan.linked ? '1' : '',
       OWN_FILES: home.startsWith('../') ? '' : `/${home.replaceAll(/[[*? \\]/g, '\\$&')}/`,
-      MOST_FILES: String(limit),
+      MOST_FILES: String(defaults.limits.checkpointFiles),
     };
     try {
-      return await this.script(text, { KEEP: '', NOTE_IGNORED: '', ...about, ...vars }, options);
+      return await this.script(text, { KEEP: '', LAST: '', NOTE_IGNORED: '', RECHECK: '', ...about, ...vars }, options);
     } catch (error) {
-      const obstacle = /in-the-way (.+)$/.exec(messageOf(error))?.[1];
-      if (obstacle) {
-        throw new CanvasError(
-          'in-the-way',
-          l10n.t('{0} is in the way, so nothing was changed. Move it, and try again.', pathOf(obstacle)),
-        );
-      }
-      if (!messageOf(error).endsWith('too-many-files')) throw error;
-      const message = l10n.t(
-        '{0} has more than {1} files. Choose a smaller folder, or list some in .gitignore.',
-        scan.root,
-        limit,
-      );
-      throw new CanvasError('too-many-files', message);
+      throw explain(error, scan);
     }
   }
 
   private script(text: string, vars: ScriptOptions['vars'], options?: ScriptOptions): Promise<string[]> {
     return script(this.shell, text, { ...options, vars: { ...vars, STORE: portable(this.shell, this.path) } });
   }
+}
+
+/** The failures of the disk scripts that the user can put right. */
+function explain(error: unknown, { root }: Scan): unknown {
+  const said = messageOf(error);
+  const obstacle = /in-the-way (.+)$/.exec(said)?.[1];
+  if (obstacle) {
+    return new CanvasError(
+      'in-the-way',
+      l10n.t('{0} is in the way, so nothing was changed. Move it, and try again.', pathOf(obstacle)),
+    );
+  }
+  const moving = /Entry '(.+)' not uptodate/.exec(said)?.[1];
+  if (moving)
+    return new CanvasError('busy', l10n.t('{0} was being written to, so nothing was changed. Try again.', moving));
+  if (!said.endsWith('too-many-files')) return error;
+  const message = l10n.t(
+    '{0} has more than {1} files. Choose a smaller folder, or list some in .gitignore.',
+    root,
+    defaults.limits.checkpointFiles,
+  );
+  return new CanvasError('too-many-files', message);
 }

@@ -7,10 +7,13 @@ import { withoutLinks } from '../../common/vscode/commands';
 import type { Editor } from '../editor';
 import { allowSetUp, runSetUp } from './set-up';
 
+/** The schemes of files on this machine and on a backend's. */
+export const REAL_FILES = ['file', 'agent-canvas-fs'];
+
 /** A file's path from a folder that holds it, with forward slashes. */
 export function pathBelow(root: string, uri: vscode.Uri): string | undefined {
   const relative = path.relative(root, uri.fsPath);
-  const outside = uri.scheme !== 'file' || path.isAbsolute(relative) || relative.split(path.sep)[0] === '..';
+  const outside = !REAL_FILES.includes(uri.scheme) || path.isAbsolute(relative) || relative.split(path.sep)[0] === '..';
   return outside ? undefined : relative.replaceAll(path.sep, '/');
 }
 

@@ -98,6 +98,17 @@ describe('Reviewing a checkout', () => {
     assert.match((await checkout.beginTurn('4'))!, /took back/);
   });
 
+  it('treats a send that is tried again as if the first had not happened', async () => {
+    const repository = createRepository();
+    const checkout = await checkOut(repository);
+    await turn(checkout, '1', { a: 'a\n' });
+    await checkout.reject('a');
+    await checkout.beginTurn('2');
+    repository.write({ mine: 'm\n' });
+    assert.match((await turn(checkout, '2', { b: 'b\n' }))!, /rejected your changes to "a"[^]*changed "mine"/);
+    assert.deepEqual(await pathsOf(checkout), ['b']);
+  });
+
   it('refuses an unknown path, a stale hunk and an unsaved editor, and changes nothing', async () => {
     const repository = createRepository({ a: numbered(9), b: 'b\n' });
     const checkout = await checkOut(repository, { editor: { unsaved: () => ['b'] } });

@@ -47,6 +47,8 @@ describe('A worktree', () => {
     const checkout = await checkOut(createRepository(), { place, editor: { warn: (text) => warnings.push(text) } });
     await turn(checkout, '1', 'echo a >a; git add a; git commit -qm A; echo b >b');
     const before = contentsOf(checkout.root);
+    rmSync(filesOf(checkout).path('b'));
+    await checkout.changes();
     rmSync(checkout.root, { recursive: true });
     assert.deepEqual(await pathsOf(checkout), ['a', 'b']);
     assert.match(await checkout.beginTurn('2'), /rebuilt/);
@@ -201,6 +203,9 @@ describe('Landing', () => {
       ['a', 'image', 'image~agent', 'doomed', 'clean'].map((file) => repository.read(file)),
       ['<<<<<<< folder\nmine\n=======\ntheirs\n>>>>>>> agent\n', '\0mine', '\0theirs', 'edited\n', 'c\n'],
     );
+    repository.write({ a: 'badly resolved\n' });
+    await checkout.undoLand();
+    assert.deepEqual([contentsOf(repository.root), (await checkout.pending()).files], [before, 5]);
   });
 
   it('never replaces an ignored folder with a file', async () => {

@@ -7,9 +7,10 @@ import { branchCommands } from './branch-commands';
 import { showChanges, showReview, type Scope } from './diffs';
 import { pruneDaily, showDiskUse, type Owners } from './disk';
 import { offerFeedback } from './feedback';
-import { busy, land, tell, type LandForm } from './land';
+import { land, type LandForm } from './land';
 import { showLenses } from './lenses';
-import { Reviews } from './reviews';
+import { busy, tell } from './notices';
+import { checkoutOf, Reviews } from './reviews';
 import { rewind } from './rewind';
 import { AgentChanges } from './source-control';
 import { creditTyping } from './typing';
@@ -50,6 +51,9 @@ export function activateReview(context: vscode.ExtensionContext, owners: Owners)
     }),
     conversationCommand(conversations, 'land', (conversation, form?: LandForm) =>
       land(conversation, backends, typeof form === 'string' ? form : undefined),
+    ),
+    conversationCommand(conversations, 'undoLand', (conversation) =>
+      busy(l10n.t('Undoing the landing'), async () => (await checkoutOf(conversation)).undoLand()),
     ),
     conversationCommand(conversations, 'rewind', rewind),
     conversationCommand(conversations, 'undoRewind', (conversation) =>

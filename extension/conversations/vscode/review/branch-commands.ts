@@ -11,7 +11,8 @@ import type { Conversations } from '../../conversations';
 import { conversationCommand } from '../target';
 import { askAgentToResolve, listOf, openConflicts } from './conflicts';
 import { showChanges } from './diffs';
-import { askMessage, busy, tell } from './land';
+import { askMessage } from './land';
+import { busy, tell } from './notices';
 import { checkoutOf, type Reviews } from './reviews';
 
 /** Commands that run git on a conversation's branch. */

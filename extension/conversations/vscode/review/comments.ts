@@ -7,6 +7,7 @@ import { inBackground } from '../../../common/log';
 import { command } from '../../../common/vscode/commands';
 import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
+import { tell } from './notices';
 import type { Reviews } from './reviews';
 import { addressOf } from './versions';
 
@@ -72,9 +73,7 @@ export class Comments implements Disposable {
   async send(conversation: Conversation): Promise<void> {
     const threads = this.of(conversation.id);
     if (!threads.length) {
-      void vscode.window.showInformationMessage(
-        l10n.t('There are no comments to send. Add one with the + beside a line of the review.'),
-      );
+      tell(l10n.t('There are no comments to send. Add one with the + beside a line of the review.'));
       return;
     }
     const remarks = threads.map((thread) => this.threads.get(thread)!);

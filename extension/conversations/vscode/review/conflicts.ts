@@ -1,12 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
-import { uriOf } from '../../../backends/vscode/files';
 import { isRegular, type Entry } from '../../../checkouts/store/diff';
 import type { Conflict, Store } from '../../../checkouts/store/store';
 import { someOf } from '../../../checkouts/verdicts';
 import { withoutLinks } from '../../../common/vscode/commands';
 import type { Conversation } from '../../conversation';
-import { heldUri } from './versions';
+import { realUri } from './reviews';
+import { blobUri } from './versions';
 
 const MOST_LISTED = 10;
 
@@ -15,28 +15,24 @@ export function listOf(conflicts: Conflict[]): string {
   return [...conflicts.slice(0, MOST_LISTED).map(({ path }) => path), ...rest].join('\n');
 }
 
-/** The files already hold conflict markers, so nothing is lost if a merge editor is closed unfinished. */
+/** The files already hold conflict markers. The merge editor takes them out when it saves. */
 export async function openConflicts(
-  { backend }: Conversation,
+  conversation: Conversation,
   store: Store,
   root: string,
   conflicts: Conflict[],
 ): Promise<void> {
-  const { shell } = store;
   const others: Conflict[] = [];
   for (const [position, conflict] of conflicts.entries()) {
     const read = async (entry?: Entry) => (entry ? store.read(entry.blob) : Buffer.alloc(0));
-    const inText = position < MOST_LISTED && isRegular(conflict.ours) && isRegular(conflict.theirs);
-    const sides = inText
-      ? await Promise.all([read(conflict.base), read(conflict.ours), read(conflict.theirs)])
-      : undefined;
-    if (!sides || sides.some((content) => content.includes(0))) {
+    const sides = [conflict.base, conflict.ours, conflict.theirs];
+    const inFiles = position < MOST_LISTED && isRegular(conflict.ours) && isRegular(conflict.theirs);
+    if (!inFiles || (await Promise.all(sides.map(read))).some((content) => content.includes(0))) {
       others.push(conflict);
       continue;
     }
-    const file = shell.path.join(root, conflict.path);
-    const output = shell.local ? vscode.Uri.file(file) : uriOf(backend, file);
-    const [base, ours, theirs] = sides.map((content) => heldUri(output, content));
+    const output = realUri(conversation, store.shell, root, conflict.path);
+    const [base, ours, theirs] = sides.map((entry) => blobUri(output, entry?.blob ?? 'empty', () => read(entry)));
     // The merge editor has no public command. This is the one that the editor's own git extension calls.
     await vscode.commands.executeCommand('_open.mergeEditor', {
       base,

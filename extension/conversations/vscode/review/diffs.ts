@@ -1,13 +1,18 @@
 import { posix } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { isRegular, type Entry, type FileChange } from '../../../checkouts/store/diff';
 import { CanvasError } from '../../../common/errors';
+import { until } from '../../../common/events';
+import { tell } from './notices';
 import type { Review } from './reviews';
-import { versionUri } from './versions';
+import { blobUri, readBlob, versionUri } from './versions';
 
 /** Where the two sides of some changes come from. Only pending changes have a baseline that moves. */
 export type Origin = 'pending' | 'checkpoint' | 'commit';
+
+const OPENS_WITHIN_MS = 5000;
 
 type Sides = [before: vscode.Uri | undefined, after: vscode.Uri | undefined];
 
@@ -29,11 +34,17 @@ export const modeChange = ({ mode }: Entry) =>
 
 /** A link shows as its target's path, and is never followed. */
 function sidesOf(review: Review, change: FileChange, origin: Origin, isCurrent: boolean): Sides {
-  const { path, before, after, renamedFrom } = change;
+  const { path, before, after, renamedFrom, binary } = change;
   const kind = origin === 'commit' ? origin : 'checkpoint';
-  const stored = (entry?: Entry, name?: string) => entry && versionUri(review, path, { kind, blob: entry.blob }, name);
+  const stored = (entry?: Entry, name = path) => {
+    if (!entry) return undefined;
+    const { blob } = entry;
+    if (!binary) return versionUri(review, path, { kind, blob }, name);
+    const { ledger } = review.checkout;
+    return blobUri(review.uriOf(name), blob, () => readBlob(ledger, kind, blob));
+  };
   const editable = isCurrent && isRegular(after) && !review.view?.missing;
-  const moves = origin === 'pending' && isRegular(before) && editable;
+  const moves = origin === 'pending' && isRegular(before) && editable && !binary;
   return [
     moves ? versionUri(review, path, { kind: 'baseline' }, renamedFrom) : stored(before, renamedFrom),
     editable ? review.uriOf(path) : stored(after),
@@ -60,10 +71,13 @@ export async function showChanges(
   });
   const earlier = tabsTitled(title);
   await vscode.commands.executeCommand('vscode.changes', title, resources);
-  await vscode.window.tabGroups.close(
-    earlier.filter(({ isDirty }) => !isDirty),
-    true,
+  // That command returns before the tab is there.
+  const opened = until(vscode.window.tabGroups.onDidChangeTabs, () =>
+    tabsTitled(title).some((tab) => !earlier.includes(tab)),
   );
+  await Promise.race([opened, sleep(OPENS_WITHIN_MS)]);
+  const outlived = tabsTitled(title).filter((tab) => !tab.isDirty && !tab.isActive && earlier.includes(tab));
+  await vscode.window.tabGroups.close(outlived, true);
 }
 
 /** The editor adds the number of files to the title. */
@@ -128,5 +142,5 @@ function show(
   const change = changes.find((each) => each.path === wanted);
   if (change) return showChange(review, change, origin, !outdated.has(change.path));
   if (changes.length) return showChanges(review, title, changes, origin, outdated);
-  return void vscode.window.showInformationMessage(l10n.t('There are no changes to review.'));
+  return tell(l10n.t('There are no changes to review.'));
 }

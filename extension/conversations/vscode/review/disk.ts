@@ -9,7 +9,7 @@ import type { Disposable } from '../../../common/lifetime';
 import { inBackground } from '../../../common/log';
 import { withProgress } from '../../../common/vscode/commands';
 import type { Conversations } from '../../conversations';
-import { busy, tell } from './land';
+import { busy, tell } from './notices';
 
 export interface Owners {
   backends: Backends;
@@ -62,7 +62,7 @@ export async function showDiskUse(owners: Owners): Promise<void> {
   const title = l10n.t('Worktrees use {0}, and checkpoints {1}', total(items), size(checkpoints));
   const offered = items.filter(({ working }) => !working).toSorted((a, b) => b.bytes - a.bytes);
   if (!offered.length) return tell(`${title}.`);
-  const placeHolder = l10n.t('Tick those to archive. They can be restored, without their ignored files.');
+  const placeHolder = l10n.t('Tick those to archive. Only ignored files are lost.');
   const picked = await vscode.window.showQuickPick(offered, { title, placeHolder, canPickMany: true });
   if (!picked) return;
   await busy(l10n.t('Freeing disk space'), async () => {

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
+import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
 import { conversationCommand } from '../target';
 import { Comments } from './comments';
@@ -39,6 +40,17 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
   };
   update();
 
+  const sending = new Set<string>();
+  /** A second click, while the server is starting, sends nothing twice. */
+  const sender = (name: string, send: (conversation: Conversation) => Promise<void>) =>
+    conversationCommand(conversations, name, async (conversation) => {
+      const key = name + conversation.id;
+      if (sending.has(key)) return;
+      sending.add(key);
+      const options = { location: vscode.ProgressLocation.Window, title: l10n.t('Sending') };
+      await vscode.window.withProgress(options, () => send(conversation).finally(() => sending.delete(key)));
+    });
+
   return new Lifetime(
     comments,
     problems,
@@ -49,8 +61,8 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
     reviews.onDidChange(soon),
     vscode.languages.onDidChangeDiagnostics(soon),
     conversations.onDidChange(({ current, previous }) => current?.status !== previous?.status && soon()),
-    conversationCommand(conversations, 'sendComments', (conversation) => comments.send(conversation)),
-    conversationCommand(conversations, 'sendProblems', async ({ id }) => problems.send(await reviews.open(id))),
+    sender('sendComments', (conversation) => comments.send(conversation)),
+    sender('sendProblems', async ({ id }) => problems.send(await reviews.open(id))),
   );
 }
 

@@ -7,14 +7,13 @@ import type { Checkout } from '../../../checkouts/checkout';
 import type { Landing, LandOptions } from '../../../checkouts/landing';
 import { openPullRequest } from '../../../checkouts/repository/pull-request';
 import { CanvasError } from '../../../common/errors';
-import { withoutLinks, withProgress } from '../../../common/vscode/commands';
+import { withProgress } from '../../../common/vscode/commands';
 import type { Conversation } from '../../conversation';
 import { askAgentToResolve, listOf, openConflicts } from './conflicts';
+import { busy, tell } from './notices';
 import { checkoutOf } from './reviews';
 
 export type LandForm = 'changes' | 'commit' | 'pullRequest' | 'here';
-
-export const tell = (message: string) => void vscode.window.showInformationMessage(withoutLinks(message));
 
 export async function land(conversation: Conversation, backends: Backends, given?: LandForm): Promise<void> {
   const checkout = await checkoutOf(conversation);
@@ -49,13 +48,13 @@ export async function land(conversation: Conversation, backends: Backends, given
   if (landing.conflicts.length)
     return resolve(conversation, landing, form !== 'here', () => attempt({ markConflicts: true }));
   const name = shell.path.basename(folder);
-  if (landing.commit) tell(l10n.t('Landed in {0} as commit {1}.', name, landing.commit.slice(0, 7)));
-  else
-    tell(
-      hadWork && !message
-        ? l10n.t('Landed in {0} as uncommitted changes.', name)
-        : l10n.t('There was nothing new to land.'),
-    );
+  if (landing.commit) return tell(l10n.t('Landed in {0} as commit {1}.', name, landing.commit.slice(0, 7)));
+  if (!hadWork || message) return tell(l10n.t('There was nothing new to land.'));
+  const landed = l10n.t('Landed in {0} as uncommitted changes.', name);
+  tell(
+    landed,
+    form === 'here' ? undefined : { label: l10n.t('Undo'), command: 'agentCanvas.undoLand', args: [conversation.id] },
+  );
 }
 
 function formsOf({ backend }: Conversation, { place, shell, folder, branch, ledger }: Checkout) {
@@ -93,10 +92,6 @@ export function askMessage({ summary }: Conversation): Promise<string> {
   });
 }
 
-/** For a step that writes files, which must not be cut short. */
-export const busy = <T>(title: string, run: () => Promise<T>) =>
-  vscode.window.withProgress({ title, location: vscode.ProgressLocation.Notification }, run);
-
 async function resolve(
   conversation: Conversation,
   { conflicts }: Landing,
@@ -129,11 +124,9 @@ async function publish(checkout: Checkout, message: string): Promise<void> {
   });
   if (!request)
     return tell(l10n.t('Pushed {0}. The remote has no web address at which to open a pull request.', branch));
-  const [text, action] = request.opened
+  const [text, label] = request.opened
     ? [l10n.t('The pull request is open: {0}', request.url), l10n.t('View')]
     : [l10n.t('Pushed {0}.', branch), l10n.t('Open Pull Request')];
   // A string reaches the browser as it is, where a Uri would be encoded again.
-  void vscode.window
-    .showInformationMessage(withoutLinks(text), action)
-    .then((picked) => picked && vscode.commands.executeCommand('vscode.open', request.url));
+  tell(text, { label, command: 'vscode.open', args: [request.url] });
 }

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import type { FileChange, Hunk } from '../../../checkouts/store/diff';
+import { REAL_FILES } from '../../../checkouts/vscode/editor';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { modeChange } from './diffs';
 import type { Review, Reviews } from './reviews';
@@ -59,7 +60,7 @@ export function showLenses(reviews: Reviews): Disposable {
     if (change.alsoEdited) lenses.push(lens(lenses[0]!.range.start.line, l10n.t('Also edited by you')));
     return lenses;
   };
-  const selector = ['file', 'agent-canvas-fs', VERSION_SCHEME].map((scheme) => ({ scheme }));
+  const selector = [...REAL_FILES, VERSION_SCHEME].map((scheme) => ({ scheme }));
   return new Lifetime(
     changed,
     vscode.languages.registerCodeLensProvider(selector, { onDidChangeCodeLenses: changed.event, provideCodeLenses }),

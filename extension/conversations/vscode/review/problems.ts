@@ -4,6 +4,7 @@ import type { FileChange } from '../../../checkouts/store/diff';
 import { pathBelow } from '../../../checkouts/vscode/editor';
 import type { Disposable } from '../../../common/lifetime';
 import type { Conversations } from '../../conversations';
+import { tell } from './notices';
 import type { Review } from './reviews';
 
 /** By file, the problems that the editor knew. A file that was open and had none has an empty list. */
@@ -49,9 +50,7 @@ export class Problems implements Disposable {
   async send(review: Review): Promise<void> {
     const problems = this.introduced(review);
     if (!problems.length) {
-      void vscode.window.showInformationMessage(
-        l10n.t('The editor reports no new problems in the files that it has looked at.'),
-      );
+      tell(l10n.t('The editor reports no new problems in the files that it has looked at.'));
       return;
     }
     const rest = problems.length > MOST_SENT ? [`- and ${problems.length - MOST_SENT} more`] : [];

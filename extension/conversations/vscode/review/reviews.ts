@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import defaults from '../../../../config/defaults.json';
-import { uriOf } from '../../../backends/vscode/files';
+import { recheckFiles, uriOf } from '../../../backends/vscode/files';
 import type { Checkout } from '../../../checkouts/checkout';
 import type { View } from '../../../checkouts/ledger';
 import type { FileChange } from '../../../checkouts/store/diff';
@@ -10,6 +10,7 @@ import { CanvasError } from '../../../common/errors';
 import { Emitter } from '../../../common/events';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { inBackground, log } from '../../../common/log';
+import type { Shell } from '../../../common/shell';
 import type { Summary } from '../../../protocol/conversation';
 import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
@@ -19,6 +20,13 @@ export async function checkoutOf(conversation: Conversation): Promise<Checkout> 
   const checkout = await conversation.checkout();
   if (checkout) return checkout;
   throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so it has no checkpoints.'));
+}
+
+/** A sandbox's files are not opened as local ones, or git and other extensions would run what they find beside them. */
+export function realUri({ backend, summary }: Conversation, shell: Shell, root: string, path: string): vscode.Uri {
+  const file = shell.path.join(root, path);
+  const inSandbox = summary.place === 'container' && pathBelow(root, vscode.Uri.file(summary.directory)) !== undefined;
+  return shell.local && !inSandbox ? vscode.Uri.file(file) : uriOf(backend, file);
 }
 
 /** One conversation's changes, kept up to date. */
@@ -72,8 +80,7 @@ export class Review implements Disposable {
   /** The real file. */
   uriOf(path: string): vscode.Uri {
     const { shell, root } = this.checkout;
-    const file = shell.path.join(root, path);
-    return shell.local ? vscode.Uri.file(file) : uriOf(this.conversation.backend, file);
+    return realUri(this.conversation, shell, root, path);
   }
 
   dispose(): void {
@@ -96,6 +103,7 @@ export class Review implements Disposable {
     this.fingerprint = fingerprint;
     this.byPath = new Map(view.changes.map((change) => [change.path, change]));
     this.byUri = new Map(view.changes.map((change) => [this.uriOf(change.path).toString(), change]));
+    recheckFiles(this.conversation.backend);
     this.changed();
   }
 }
@@ -162,7 +170,8 @@ export class Reviews implements Disposable {
   private follow(): void {
     const summaries = new Map(this.conversations.summaries().map((summary) => [summary.id, summary]));
     const isHere = ({ id, folder, directory }: Summary) =>
-      this.conversations.get(id).backend.kind === 'managed' && (inWorkspace(folder) || inWorkspace(directory));
+      ['managed', 'container'].includes(this.conversations.get(id).backend.kind) &&
+      (inWorkspace(folder) || inWorkspace(directory));
     const here = [...summaries.values()].filter((summary) => hasWork(summary) && isHere(summary));
     // A review that is open stays so when its last change is settled: that can be undone, and the work may still land.
     const visited = this.visited.filter(

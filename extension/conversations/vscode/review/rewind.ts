@@ -1,10 +1,10 @@
 import * as l10n from '@vscode/l10n';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { choose } from '../../../backends/vscode/prompts';
 import type { RewindScope } from '../../../protocol/conversation';
 import type { Conversation } from '../../conversation';
 import { pickTurn } from '../target';
-import { busy } from './land';
+import { busy, tell } from './notices';
 
 export async function rewind(conversation: Conversation, givenTurn?: unknown, givenScope?: RewindScope): Promise<void> {
   // A tree passes its selection as the second argument.
@@ -12,9 +12,11 @@ export async function rewind(conversation: Conversation, givenTurn?: unknown, gi
   if (turn === undefined) return;
   const scope = givenScope ?? (await pickScope(conversation, turn));
   await busy(l10n.t('Rewinding'), () => conversation.rewind(turn, scope));
-  void vscode.window
-    .showInformationMessage(l10n.t('Rewound to just before turn {0}.', turn), l10n.t('Undo'))
-    .then((picked) => picked && vscode.commands.executeCommand('agentCanvas.undoRewind', conversation.id));
+  tell(l10n.t('Rewound to just before turn {0}.', turn), {
+    label: l10n.t('Undo'),
+    command: 'agentCanvas.undoRewind',
+    args: [conversation.id],
+  });
 }
 
 async function pickScope({ summary }: Conversation, turn: number): Promise<RewindScope> {

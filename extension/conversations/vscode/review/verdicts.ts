@@ -8,6 +8,7 @@ import type { Conversations } from '../../conversations';
 import { conversationCommand, idOf, type Target } from '../target';
 import { showChange, showChanges, tabsTitled, titleOf } from './diffs';
 import { changeShownBy } from './lenses';
+import { tell } from './notices';
 import type { Review, Reviews } from './reviews';
 import { addressOf } from './versions';
 
@@ -201,7 +202,8 @@ async function moveOn(
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
   const input = tab?.input instanceof vscode.TabInputTextDiff ? tab.input : undefined;
   const address = input && addressOf(input.original);
-  const inDiff = address?.conversation === review.id && (path === undefined || address.path === path);
+  const inDiff =
+    path === undefined ? address?.conversation === review.id : input?.modified.path === review.uriOf(path).path;
   if (isInOverview(review) && remaining.length) {
     // The editor's list of files is fixed once shown, so it is shown again, from the next file on.
     await showChanges(review, titleOf(review), remaining, 'pending');
@@ -212,8 +214,6 @@ async function moveOn(
     [...tabsTitled(titleOf(review)), ...(inDiff ? [tab!] : [])].filter(({ isDirty }) => !isDirty),
   );
   if (!(await review.checkout.unlanded(review.view)).length) return;
-  const land = l10n.t('Land');
-  void vscode.window
-    .showInformationMessage(l10n.t('Everything is reviewed. What you kept is not in your folder yet.'), land)
-    .then((picked) => picked && vscode.commands.executeCommand('agentCanvas.land', review.id));
+  const land = { label: l10n.t('Land'), command: 'agentCanvas.land', args: [review.id] };
+  tell(l10n.t('Everything is reviewed. What you kept is not in your folder yet.'), land);
 }

@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import type { Ledger } from '../../../checkouts/ledger';
 import { readCommitted } from '../../../checkouts/repository/branch';
 import { isRegular } from '../../../checkouts/store/diff';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
@@ -24,17 +24,19 @@ export function versionUri(review: Review, path: string, version: Version, shown
   return vscode.Uri.from({ scheme: VERSION_SCHEME, path: review.uriOf(shownAs).path, query: JSON.stringify(address) });
 }
 
-const held = new Map<string, Uint8Array>();
+export const readBlob = (ledger: Ledger, kind: 'checkpoint' | 'commit', blob: string) =>
+  kind === 'commit' ? readCommitted(ledger, blob) : ledger.store.read(blob);
 
-/** A side of a merge, which is kept until its document closes. */
-export function heldUri({ path }: vscode.Uri, content: Uint8Array): vscode.Uri {
-  const uri = vscode.Uri.from({ scheme: VERSION_SCHEME, authority: randomUUID(), path });
-  held.set(uri.authority, content);
-  return uri;
+const readers = new Map<string, () => Promise<Uint8Array>>();
+
+/** A blob's address without a query, which the image viewer would drop. It lasts as long as the window. */
+export function blobUri({ path }: vscode.Uri, blob: string, read: () => Promise<Uint8Array>): vscode.Uri {
+  readers.set(blob, read);
+  return vscode.Uri.from({ scheme: VERSION_SCHEME, authority: blob, path });
 }
 
 export function addressOf(uri: vscode.Uri): Address | undefined {
-  return uri.scheme === VERSION_SCHEME && uri.query ? (JSON.parse(uri.query) as Address) : undefined;
+  return uri.scheme === VERSION_SCHEME && !uri.authority && uri.query ? (JSON.parse(uri.query) as Address) : undefined;
 }
 
 /** A file system and not a text provider, so that images and other encodings open as they do from the disk. */
@@ -54,25 +56,23 @@ export class Versions implements vscode.FileSystemProvider, Disposable {
       this.changed,
       vscode.workspace.registerFileSystemProvider(VERSION_SCHEME, this, { isCaseSensitive: true, isReadonly: true }),
       reviews.onDidChange((id) => this.announce(id)),
-      vscode.workspace.onDidCloseTextDocument(
-        ({ uri }) => this.served.delete(uri.toString()) || held.delete(uri.authority),
-      ),
+      vscode.workspace.onDidCloseTextDocument(({ uri }) => this.served.delete(uri.toString())),
     );
   }
 
   stat(uri: vscode.Uri): vscode.FileStat {
-    if (!addressOf(uri) && !held.has(uri.authority)) throw vscode.FileSystemError.FileNotFound(uri);
+    if (!addressOf(uri) && !readers.has(uri.authority)) throw vscode.FileSystemError.FileNotFound(uri);
     return { type: vscode.FileType.File, size: 0, ctime: 0, mtime: this.revision };
   }
 
   async readFile(uri: vscode.Uri): Promise<Uint8Array> {
     const address = addressOf(uri);
-    if (!address) return held.get(uri.authority) ?? Promise.reject(vscode.FileSystemError.FileNotFound(uri));
+    if (!address) return readers.get(uri.authority)?.() ?? Promise.reject(vscode.FileSystemError.FileNotFound(uri));
     if (address.kind === 'words') return Buffer.from(address.text);
     if (address.kind === 'baseline') return this.baseline(uri, address);
     await this.conversations.loaded;
     const { ledger } = await checkoutOf(this.conversations.get(address.conversation));
-    return address.kind === 'commit' ? readCommitted(ledger, address.blob) : ledger.store.read(address.blob);
+    return readBlob(ledger, address.kind, address.blob);
   }
 
   watch = () => new vscode.Disposable(() => undefined);
