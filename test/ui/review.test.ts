@@ -176,7 +176,7 @@ describe('Review in the editor', () => {
     await window.screenshot('review-gutter');
     await page.locator('.peekview-widget [aria-label^="Reject Change"]').click();
     await until(() => repository.read('src/app.txt') === source());
-    await window.execute('agentCanvas.undoReject');
+    await window.execute('agentCanvas.undoReject', id);
 
     await page.locator('.view-line', { hasText: 'edited' }).first().click();
     await page.keyboard.type('typing');
@@ -205,7 +205,7 @@ describe('Review in the editor', () => {
   it("shows writes as they happen, leaves out the user's typing, and sends new problems back", async () => {
     const steps = [{ write: 'settings.json', text: '{ "broken": }\n' }, { hold: 'typing' }];
     const started = start('Break the settings', 'folder', ...steps);
-    await row('settings.json').click();
+    await row('settings.json').waitFor();
     await window.evaluate(async ({ vscode }, file) => {
       const editor = await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
       await editor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'Typed by me.\n'));

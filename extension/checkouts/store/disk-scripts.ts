@@ -147,7 +147,9 @@ note_ignored
 g none diff-tree -r --diff-filter=A "$NOW" "$TARGET" >"$T/raw"
 new_side "$T/raw" >"$T/coming"
 on_disk "$T/coming" >"$T/in-the-way"
-g probe ls-files --killed >>"$T/in-the-way"
+g none diff-tree -r --name-only --diff-filter=D "$NOW" "$TARGET" >"$T/going"
+g probe ls-files --killed >"$T/killed"
+awk 'FILENAME ~ /going$/ { going[$0]; next } !($0 in going)' "$T/going" "$T/killed" >>"$T/in-the-way"
 if grep "$IMMOVABLE" "$T/in-the-way" >"$T/immovable"; then refuse "in-the-way $(head -n 1 "$T/immovable")"; fi
 add "$T/in-the-way"
 [ ! -s "$T/unread" ] || refuse "$(cat "$T/failure")"

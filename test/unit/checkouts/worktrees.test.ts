@@ -208,11 +208,13 @@ describe('Landing', () => {
     assert.deepEqual([contentsOf(repository.root), (await checkout.pending()).files], [before, 5]);
   });
 
-  it('never replaces an ignored folder with a file', async () => {
-    const repository = createRepository({ '.gitignore': 'out/\n' });
+  it('turns a folder into a file and back, but never an ignored one', async () => {
+    const repository = createRepository({ '.gitignore': 'out/\n', file: 'f\n', 'folder/a': 'a\n' });
     repository.write({ 'out/built': 'b\n' });
     const checkout = await checkOut(repository, { place });
-    await turn(checkout, '1', { out: 'file\n' });
+    await turn(checkout, '1', 'rm -r file folder; mkdir file; echo b >file/b; echo c >folder');
+    assert.deepEqual([await checkout.land(), repository.read('folder')], [{ conflicts: [] }, 'c\n']);
+    await turn(checkout, '2', { out: 'file\n' });
     await assert.rejects(checkout.land(), /out\/built is in the way/);
     assert.equal(repository.read('out/built'), 'b\n');
   });

@@ -69,6 +69,7 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
 class SendButton implements Disposable {
   private readonly item: vscode.StatusBarItem;
   private readonly command: vscode.Command;
+  private offered: string | undefined;
 
   constructor(command: string, name: string) {
     this.item = vscode.window.createStatusBarItem(`agentCanvas.${command}`, vscode.StatusBarAlignment.Left, 2);
@@ -78,7 +79,10 @@ class SendButton implements Disposable {
 
   offer(conversation: string | undefined, text: string, tooltip: string): void {
     if (!conversation) return this.item.hide();
-    Object.assign(this.item, { text, tooltip, command: { ...this.command, arguments: [conversation] } });
+    Object.assign(this.item, { text, tooltip });
+    // Setting a command withdraws the one before, which a click may be on its way to.
+    if (conversation !== this.offered) this.item.command = { ...this.command, arguments: [conversation] };
+    this.offered = conversation;
     this.item.show();
   }
 

@@ -5,7 +5,7 @@ import { CanvasError } from '../../../common/errors';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { command } from '../../../common/vscode/commands';
 import type { Conversations } from '../../conversations';
-import { conversationCommand, idOf, type Target } from '../target';
+import { conversationCommand } from '../target';
 import { showChange, showChanges, tabsTitled, titleOf } from './diffs';
 import { changeShownBy } from './lenses';
 import { tell } from './notices';
@@ -36,7 +36,6 @@ export class Verdicts implements Disposable {
     1,
   );
   private undoTimer: NodeJS.Timeout | undefined;
-  private lastRejected: string | undefined;
   private readonly lifetime = new Lifetime(this.undo, { dispose: () => clearTimeout(this.undoTimer) });
 
   constructor(
@@ -45,7 +44,6 @@ export class Verdicts implements Disposable {
   ) {
     this.undo.name = l10n.t('Undo Reject');
     this.undo.text = `$(redo) ${this.undo.name}`;
-    this.undo.command = 'agentCanvas.undoReject';
     const updateContext = () => {
       void vscode.commands.executeCommand('setContext', 'agentCanvas.reviewing', !!this.inEditor());
       void vscode.commands.executeCommand('setContext', 'agentCanvas.inOverview', !!reviews.all().find(isInOverview));
@@ -67,7 +65,7 @@ export class Verdicts implements Disposable {
           return shown && vscode.commands.executeCommand(`agentCanvas.${name}`, shown.id);
         }),
       ),
-      command('undoReject', (target: Target) => this.undoReject(target)),
+      conversationCommand(conversations, 'undoReject', ({ id }) => this.undoReject(id)),
       vscode.window.onDidChangeActiveTextEditor(updateContext),
       vscode.window.tabGroups.onDidChangeTabs(updateContext),
       vscode.window.tabGroups.onDidChangeTabGroups(updateContext),
@@ -136,15 +134,13 @@ export class Verdicts implements Disposable {
   }
 
   private offerUndo(conversation: string): void {
-    this.lastRejected = conversation;
+    this.undo.command = { title: this.undo.text, command: 'agentCanvas.undoReject', arguments: [conversation] };
     this.undo.show();
     clearTimeout(this.undoTimer);
     this.undoTimer = setTimeout(() => this.undo.hide(), UNDO_OFFERED_MS);
   }
 
-  private async undoReject(target: Target): Promise<void> {
-    const id = idOf(target) ?? this.lastRejected ?? this.reviews.all()[0]?.id;
-    if (!id) throw new CanvasError('nothing-to-undo', l10n.t('There is no reject to undo.'));
+  private async undoReject(id: string): Promise<void> {
     const review = await this.reviewOf(id);
     const count = review.changes.length;
     await review.checkout.undoReject();
