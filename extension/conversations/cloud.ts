@@ -29,7 +29,12 @@ export async function startInCloud(
   await conversations.loaded;
   const title = titleOf(prompt);
   const sandbox = await cloud.start(
-    { title, git_provider: repository?.provider, selected_repository: repository?.name, selected_branch: repository?.branch },
+    {
+      title,
+      git_provider: repository?.provider,
+      selected_repository: repository?.name,
+      selected_branch: repository?.branch,
+    },
     work,
   );
   try {
@@ -41,7 +46,11 @@ export async function startInCloud(
     // Some versions of Cloud put the agent in the folder above the clone.
     const below = server.shell.path.join(directory, repository?.name.split('/').at(-1) ?? '');
     const folder = (await server.shell.run(['test', '-d', `${below}/.git`])).code === 0 ? below : directory;
-    const { branch } = await session.around.checkouts.create(server.shell, { id, folder, place: 'folder', title }, work);
+    const { branch } = await session.around.checkouts.create(
+      server.shell,
+      { id, folder, place: 'folder', title },
+      work,
+    );
     // No profile of ours has this name, so none of this machine's keys is ever sent there.
     await session.tag({ title, folder, branch, approvals, checkout: id, place: 'folder', agent: CLOUD });
     await conversation.send({ text: prompt });

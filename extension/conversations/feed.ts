@@ -8,12 +8,16 @@ import { inBackground } from '../common/log';
 import type { Row } from '../protocol/rows';
 import { unsaid } from './acp/draft';
 import type { Library } from './library/library';
+import { isActive, statusOf } from './listing';
 import { fold, type FoldRules } from './rows/fold';
 import { Transcript, type RowChange } from './rows/transcript';
+import { StoredLog } from './stored-log';
 
 /** Rows kept in memory: more than any step of an agent leaves open. */
 const TAIL = 200;
 const SAVE_DELAY_MS = 200;
+/** Stored events that are folded in one task. */
+const BATCH = 200;
 
 export const closed = () => new CanvasError('closed', l10n.t('The conversation was closed.'));
 
@@ -49,6 +53,9 @@ export class Feed implements Disposable {
   private readonly unsaved = new Map<number, Row>();
   private savedSeq = -1;
   private saveTimer?: NodeJS.Timeout;
+  /** Nobody has asked for what is yet to happen, so the stored log will do, and the server is left alone. */
+  private passive = true;
+  private isLoading = true;
 
   constructor(private source: FeedSource) {
     this.restart();
@@ -61,12 +68,24 @@ export class Feed implements Disposable {
     this.source = { ...this.source, rules };
     this.hangUp();
     this.unsaved.clear();
+    this.isLoading = true;
     this.loaded = this.load(session, this.loaded !== undefined);
     inBackground('Reading the library', this.loaded);
   }
 
+  /** From now on it follows the server. */
+  connect(): void {
+    if (!this.passive) return;
+    this.passive = false;
+    if (this.isLoading) return;
+    this.hangUp();
+    this.dial();
+  }
+
   /** Resolves once all that the server has logged by now is folded. It fails if the connection does. */
   async sync(server: Server): Promise<void> {
+    if (this.passive) await this.loaded;
+    if (this.passive) return;
     const [count] = await Promise.all([server.client.conversations.getEventCount(this.source.id), this.loaded]);
     await this.reach(() => this.live && this.transcript.state.seq >= count - 1);
   }
@@ -116,16 +135,35 @@ export class Feed implements Disposable {
         else this.missed = true;
       }),
     );
+    const isWhole = this.passive && (await this.foldStored(session));
+    if (session !== this.session || this.ended) return;
+    // A log that ends mid-run may have been cut off by a crash, which only the server can tell.
+    this.passive &&= isWhole && !isActive(statusOf(this.transcript.state.execution));
+    this.isLoading = false;
     session.add(backend.onDidChange(() => this.dial()));
     this.dial();
     this.missed = restarted;
-    this.changes.fire();
+    this.setLive(this.passive);
+  }
+
+  /** False if the stored log could not be read to its end. */
+  private async foldStored(session: Lifetime): Promise<boolean> {
+    const { id, backend, rules } = this.source;
+    const stored = await StoredLog.of(backend, id);
+    if (!stored) return false;
+    for (let next = this.transcript.state.seq + 1; next < stored.length; next += BATCH) {
+      const events = await stored.slice(next, next + BATCH);
+      if (!events || session !== this.session || this.ended) return false;
+      for (const [index, event] of events.entries()) fold(this.transcript, next + index, event, rules);
+      await this.save();
+    }
+    return true;
   }
 
   private dial(): void {
     const { id, backend } = this.source;
     const { server } = backend;
-    if (server === this.socket?.server) return;
+    if (this.passive || server === this.socket?.server) return;
     if (this.socket) this.drops++;
     this.hangUp();
     if (!server) return;

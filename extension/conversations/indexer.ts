@@ -4,7 +4,7 @@ import { log } from '../common/log';
 import type { Conversation } from './conversation';
 import { isActive, type Listing } from './listing';
 
-/** Reading a log keeps the server busy, so between two it is left alone this many times as long. */
+/** Reading a log keeps this process or the server busy, so between two both are left alone this many times as long. */
 const REST = { idle: 1, working: 10 };
 
 interface Backlog {
@@ -49,11 +49,13 @@ export class Indexer {
   private async index({ summary: { id, updatedAt } }: Listing): Promise<void> {
     try {
       const { session, backend } = this.backlog.open(id);
-      const lingerMs = session.feed ? undefined : 0;
-      await session.withFeed(async (feed) => {
-        await feed.sync(backend.server!);
-        await feed.save();
-      }, lingerMs);
+      await session.withFeed(
+        async (feed) => {
+          await feed.sync(backend.server!);
+          await feed.save();
+        },
+        { passive: true },
+      );
       session.adopt({ ...session.listing, indexedAt: updatedAt });
     } catch (error) {
       this.failed.set(id, updatedAt);

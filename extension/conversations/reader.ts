@@ -9,6 +9,7 @@ import { readContent } from './message';
 import type { Events } from './rows/events';
 import { fold, type FoldRules } from './rows/fold';
 import { Transcript } from './rows/transcript';
+import { StoredLog } from './stored-log';
 
 const PAGE = 60;
 /** The most that the server gives in one page. */
@@ -60,13 +61,19 @@ export class Reader {
 
 /** The end of a conversation that the library has never seen, to show while all of it is replayed. */
 export async function preview(id: string, backend: Backend, rules: FoldRules): Promise<RowPage> {
-  const { conversations } = (await backend.connect()).client;
-  const { items } = await conversations.searchEvents(id, { limit: EVENTS_IN_A_PAGE, sort_order: 'TIMESTAMP_DESC' });
   const transcript = new Transcript();
   // Turns cannot be numbered from the end, so nothing that acts on a turn is offered yet.
-  (items as ServerEvent[]).toReversed().forEach((event, seq) => fold(transcript, seq, event, rules));
+  (await lastEvents(id, backend)).forEach((event, seq) => fold(transcript, seq, event, rules));
   const rows = transcript.slice(0).flatMap((row) => (row.kind === 'turnEnd' ? [] : [{ ...row, turn: 0 }]));
   return { first: 0, total: rows.length, rows };
+}
+
+async function lastEvents(id: string, backend: Backend): Promise<ServerEvent[]> {
+  const stored = await (await StoredLog.of(backend, id))?.slice(-EVENTS_IN_A_PAGE);
+  if (stored) return stored;
+  const { conversations } = (await backend.connect()).client;
+  const { items } = await conversations.searchEvents(id, { limit: EVENTS_IN_A_PAGE, sort_order: 'TIMESTAMP_DESC' });
+  return (items as ServerEvent[]).toReversed();
 }
 
 /** All that a clipped row's event holds. */

@@ -26,7 +26,18 @@ export const directoryInside = (backend: Backend, { place, directory }: Pick<Sum
   place === 'container' && !ownContainer(backend) ? RUNTIME_DIRECTORY : directory;
 
 /** The tags that decide which files this machine touches, and whose credentials the conversation gets. */
-const FIXED = ['folder', 'checkout', 'place', 'branch', 'directory', 'agent', 'command', 'parent', 'race', 'automation'] as const;
+const FIXED = [
+  'folder',
+  'checkout',
+  'place',
+  'branch',
+  'directory',
+  'agent',
+  'command',
+  'parent',
+  'race',
+  'automation',
+] as const;
 
 /** A sandboxed agent can rewrite its server's files, so what matters to this machine is taken from our own record. */
 export function vouched(backend: Backend, info: ConversationInfo): ConversationInfo {
@@ -62,7 +73,11 @@ export async function requireProgram({ shell }: Server, { command: [program = ''
     'The container has no program “{0}”. Use an image that has it, or add its folder to agentCanvas.container.folders.',
     program,
   );
-  const fix = { label: l10n.t('Open Settings'), command: 'workbench.action.openSettings', args: ['agentCanvas.container'] };
+  const fix = {
+    label: l10n.t('Open Settings'),
+    command: 'workbench.action.openSettings',
+    args: ['agentCanvas.container'],
+  };
   throw new CanvasError('no-program', message, { fix });
 }
 
@@ -73,7 +88,8 @@ export async function requireProgram({ shell }: Server, { command: [program = ''
 export async function vacate(container: ContainerBackend | undefined, checkout: Checkout | undefined): Promise<void> {
   const inside = container?.server?.shell;
   // The agent may have broken its repository. Its files are saved regardless.
-  if (inside) await checkout?.collectCommits(inside).catch((error: unknown) => log.warn('Could not keep its commits', error));
+  if (inside)
+    await checkout?.collectCommits(inside).catch((error: unknown) => log.warn('Could not keep its commits', error));
   await container?.stop();
 }
 

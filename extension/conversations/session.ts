@@ -89,10 +89,13 @@ export class Session implements Disposable {
     this.changes.fire();
   }
 
-  hold(lingerMs = LINGER_MS): { feed: Feed } & Disposable {
+  /** A `passive` holder wants only what has happened so far, and a feed that is opened for it does not linger. */
+  hold({ passive = false } = {}): { feed: Feed } & Disposable {
     if (this.disposed) throw closed();
     clearTimeout(this.closing);
+    const lingerMs = passive && !this.open ? 0 : LINGER_MS;
     this.open ??= this.openFeed();
+    if (!passive) this.open.feed.connect();
     this.holders++;
     const release = new Lifetime({
       dispose: () => {
@@ -102,8 +105,8 @@ export class Session implements Disposable {
     return { feed: this.open.feed, dispose: () => release.dispose() };
   }
 
-  async withFeed<T>(use: (feed: Feed) => Promise<T>, lingerMs?: number): Promise<T> {
-    const held = this.hold(lingerMs);
+  async withFeed<T>(use: (feed: Feed) => Promise<T>, options?: { passive: boolean }): Promise<T> {
+    const held = this.hold(options);
     try {
       return await use(held.feed);
     } finally {

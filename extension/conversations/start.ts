@@ -161,7 +161,9 @@ async function open(starter: Starter, opening: Opening, work: Work): Promise<Con
 async function createWhenFree({ client }: Server, { signal, report }: Work, request: Record<string, unknown>) {
   for (;;) {
     try {
-      return await (request.conversation_runtime ? client.post<ConversationInfo>('/api/conversations', request, { timeoutSeconds: RUNTIME_SECONDS }) : client.conversations.createConversation(request));
+      return await (request.conversation_runtime
+        ? client.post<ConversationInfo>('/api/conversations', request, { timeoutSeconds: RUNTIME_SECONDS })
+        : client.conversations.createConversation(request));
     } catch (error) {
       if (!hasCode(error, 'http-429')) throw error;
       report?.(l10n.t('Queued: the server has no free slot yet.'));

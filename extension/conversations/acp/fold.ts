@@ -47,7 +47,7 @@ function foldNote(note: Note, id: string, transcript: Transcript): void {
   const { state } = transcript;
   switch (note.type) {
     case 'text':
- settleDraft(transcript, note.text);
+      settleDraft(transcript, note.text);
       return transcript.put({ id: SAID + id, kind: 'agent', text: note.text });
     case 'thought':
       return transcript.put({ id: SAID + id, kind: 'thought', text: note.text });
@@ -79,7 +79,7 @@ function foldNote(note: Note, id: string, transcript: Transcript): void {
 /** The server ends a turn with all of its text joined up, which the gate has already given in its right order. */
 function isRepeat(event: ServerEvent, transcript: Transcript): boolean {
   endDraft(transcript);
- for (const row of transcript.currentTurn()) if (row.id.startsWith(SAID)) return true;
+  for (const row of transcript.currentTurn()) if (row.id.startsWith(SAID)) return true;
   const message = textOf(fieldsOf(event.action).message)?.trim();
   return !message || (message === NO_REPLY && !event.reasoning_content);
 }

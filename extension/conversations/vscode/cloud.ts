@@ -27,11 +27,16 @@ export function registerCloudConversations(conversations: Conversations, cloud: 
       if (!(await cloud.login())?.key) await signIn(cloud);
       const title = l10n.t('New Cloud Conversation');
       const repository = await pickRepository(cloud, title);
-      const prompt = (unsent = await ask({ title, prompt: l10n.t('What should the agent do?'), value: unsent }, (text) => {
-        checkMessage({ text });
-        return text;
-      }));
-      const { id } = await withProgress(title, (work) => startInCloud(conversations, cloud, { prompt, repository }, work));
+      const prompt = (unsent = await ask(
+        { title, prompt: l10n.t('What should the agent do?'), value: unsent },
+        (text) => {
+          checkMessage({ text });
+          return text;
+        },
+      ));
+      const { id } = await withProgress(title, (work) =>
+        startInCloud(conversations, cloud, { prompt, repository }, work),
+      );
       unsent = undefined;
       await vscode.commands.executeCommand('agentCanvas.open', id);
     }),
