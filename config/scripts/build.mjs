@@ -34,12 +34,26 @@ const page = {
   define: { 'process.env.NODE_ENV': '"production"' },
 };
 
+/** Large, and needed late or never. In files of their own, they are not parsed at activation. */
+const LATE = { dockerode: 'dockerode', cronstrue: 'cronstrue/i18n', marked: 'marked' };
+const lateLibraries = {
+  name: 'late libraries',
+  setup({ onResolve }) {
+    for (const [name, library] of Object.entries(LATE))
+      onResolve({ filter: new RegExp(`^${library}$`) }, () => ({ path: `./late/${name}.js`, external: true }));
+  },
+};
+
 await Promise.all([
   build({
     ...node,
     entryPoints: { extension: 'extension/main.ts', library: 'extension/conversations/library/worker.ts' },
     outdir: 'dist',
+    plugins: [lateLibraries],
+    // `require` gives their exports the shape that they would have in the bundle.
+    supported: { 'dynamic-import': false },
   }),
+  build({ ...node, entryPoints: LATE, outdir: 'dist/late' }),
   build({ ...node, entryPoints: entries('extension/companion/*/main.ts'), outdir: 'dist/companion' }),
   // One build for each page, or the chat would wait for a chain of chunks that it shares with the others.
   ...Object.entries(entries('webview/*/main.tsx')).map(([name, file]) =>
