@@ -1,0 +1,78 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { createBackends } from '../../../extension/backends/create';
+import { LocalShell } from '../../../extension/common/local-shell';
+import { Database } from '../../../extension/conversations/library/database';
+import { Store } from '../../../extension/conversations/library/store';
+import { toListing } from '../../../extension/conversations/listing';
+import { fold } from '../../../extension/conversations/rows/fold';
+import { Transcript } from '../../../extension/conversations/rows/transcript';
+import { features } from '../../support/conversations';
+import { runPath, scratchHome } from '../../support/scratch';
+import { open } from '../sides/both';
+import { Ours } from '../sides/ours';
+import { calm, record, timed, typical } from '../support/figures';
+import { eventsOf, past, seed, type Past } from '../support/history';
+
+/** A home whose library holds these conversations, as the indexer leaves them. */
+async function homeWith(conversations: Past[]): Promise<string> {
+  const [from, home] = [await seed(), scratchHome()];
+  const database = new Database(join(home, 'library', 'library-1.sqlite'));
+  const store = new Store(database);
+  const rules = { acp: false, dropped: [] };
+  for (const [index, one] of conversations.entries()) {
+    const endedAt = Date.now() - index * 60_000;
+    const info = { ...from.info, id: one.id, title: one.title, updated_at: new Date(endedAt).toISOString() };
+    store.saveListings([{ ...toListing(info, 'local'), indexedAt: endedAt }]);
+    const transcript = new Transcript();
+    for (const [seq, event] of eventsOf(from, one, endedAt).entries()) fold(transcript, seq, event, rules);
+    store.save(one.id, { dropped: [], since: -1, state: transcript.state, rows: [...transcript.slice(0).entries()] });
+  }
+  database.close();
+  return home;
+}
+
+describe('library', () => {
+  for (const count of [500, 5000]) {
+    const setting = `${count.toLocaleString('en')} conversations, ${(count * 100).toLocaleString('en')} events`;
+
+    it(`lists and searches ${setting} with no server`, async () => {
+      const all = Array.from({ length: count }, (_, index) => past(`Task ${index}`, 100));
+      const home = await homeWith(all);
+      const shell = new LocalShell(home);
+      const backends = createBackends({ shell, root: runPath('ROOT') });
+      const { agents } = await features();
+      await calm();
+      let window;
+      const loading = await timed(async () => (window = await features({ shell, backends, agents })));
+      const search = (text: (round: number) => string, hits: number) =>
+        typical((round) =>
+          timed(async () => assert.equal((await window.conversations.search(text(round))).length, hits)),
+        );
+      record({ path: `Read the list at activation, ${setting}`, ours: loading, limit: 200 });
+      record({
+        path: `Search for a rare word, ${setting}`,
+        ours: await search((round) => all[round].last, 1),
+        limit: 100,
+      });
+      const common = await search((round) => ['parser', 'cache disk', 'record'][round], count);
+      record({ path: `Search for words that all have, ${setting}`, ours: common, limit: 100 });
+      await window.close();
+      backends.dispose();
+
+      const ours = await Ours.window({ env: { AGENT_CANVAS_HOME: home } });
+      await calm();
+      record({ path: `Click to list, ${setting}`, ours: (await ours.reveal()).list, limit: 200 });
+      await ours.window.close();
+    }).timeout(900_000);
+  }
+
+  it('opens 100,000 events with no server', async () => {
+    const [small, vast] = [past('Small', 50), past('Vast', 100_000)];
+    const ours = await Ours.window({ env: { AGENT_CANVAS_HOME: await homeWith([small, vast]) } });
+    await ours.reveal();
+    await open(ours, small);
+    record({ path: 'Open 100,000 events', ours: await open(ours, vast) });
+    record({ path: 'Reach the first of 100,000 events', ours: await ours.reachFirst(vast) });
+  }).timeout(900_000);
+});
