@@ -1,18 +1,22 @@
 import * as l10n from '@vscode/l10n';
 import { sandboxOf } from '../backends/containers/sandbox-shell';
-import { CanvasError } from '../common/errors';
+import { CanvasError, hasCode } from '../common/errors';
 import type { Work } from '../common/work';
+import type { ModelOffer } from '../protocol/agent-settings';
 import { GateFolder } from './acp/gate-folder';
 import { installPreset } from './acp/install';
 import { findPreset, type Preset } from './acp/presets';
+import { acpRequest } from './acp/request';
 import { accessOf, givenVariables } from './credentials/access';
 import { ANTHROPIC_URL, OAUTH_TOKEN, refuseConflict } from './credentials/fields';
 import { saysSignedIn, variableOf } from './credentials/login';
 import { settingsFix } from './fixes';
 import { offersOf, type Held, type Offered } from './held';
-import { allowedMcpServers, asSources, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
+import { allowedMcpServers, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
 import type { Secrets } from './secrets/secrets';
+import { randomId } from './store/definitions';
 import type { Keys } from './store/keys';
+import { PerServer } from './store/per-server';
 
 /** The server gives an agent 90 s to start. */
 const DISCOVERY_SECONDS = 120;
@@ -22,6 +26,8 @@ interface Discovery extends Offered {
 }
 
 export class AcpRuntime implements Runtime {
+  private readonly offers = new PerServer<ModelOffer[]>();
+
   constructor(
     private readonly keys: Keys,
     private readonly secrets: Secrets,
@@ -40,20 +46,35 @@ export class AcpRuntime implements Runtime {
     return true;
   }
 
-  async models(target: Target, work?: Work): Promise<{ id: string; label: string }[]> {
-    const { preset = 'custom', command, env, secrets } = await this.program(target, work);
-    work?.report?.(l10n.t('Asking {0} for its models', target.profile.name));
-    const mode = findPreset(preset)?.asking.mode;
-    const request = {
-      agent_settings: { agent_kind: 'acp', acp_server: preset, acp_command: command, acp_session_mode: mode },
-      secrets: asSources({ ...env, ...secrets }, target.definitions),
-    };
-    const found = await target.server.client.post<Discovery>('/api/acp/models', request, {
-      timeoutSeconds: DISCOVERY_SECONDS,
-    });
-    if (!found.error) return offersOf(found);
-    const message = l10n.t('{0} did not start: {1}', target.profile.name, found.error.detail);
-    throw new CanvasError('agent-failed', message, { fix: settingsFix('agents', target.profile.id) });
+  models(target: Target, work?: Work): Promise<ModelOffer[]> {
+    const { server, profile, definitions } = target;
+    return this.offers.once(server, profile.id, definitions.revision, () => this.discover(target, work));
+  }
+
+  /** Starts the agent behind a gate of its own, with no conversation. */
+  private async discover(target: Target, work?: Work): Promise<ModelOffer[]> {
+    const { server, profile } = target;
+    const launch = { ...(await this.program(target, work)), kind: 'acp' as const };
+    work?.report?.(l10n.t('Asking {0} for its models', profile.name));
+    const id = `models-${randomId(8)}`;
+    const folder = new GateFolder(server.shell, id).path;
+    try {
+      const request = await acpRequest({ server, id }, launch, { approvals: 'always', root: folder }, work);
+      const found = await server.client.post<Discovery>('/api/acp/models', request, {
+        timeoutSeconds: DISCOVERY_SECONDS,
+      });
+      if (!found.error) return offersOf(found);
+      const message = l10n.t('{0} did not start: {1}', profile.name, found.error.detail);
+      throw new CanvasError('agent-failed', message, { fix: settingsFix('agents', profile.id) });
+    } catch (error) {
+      if (!hasCode(error, 'http-404', 'http-405')) throw error;
+      throw new CanvasError(
+        'too-old',
+        l10n.t('This backend lists an agent’s models only once a conversation has begun.'),
+      );
+    } finally {
+      await server.shell.remove(folder);
+    }
   }
 
   private async program(target: Target, work?: Work) {

@@ -10,7 +10,7 @@ export interface OnboardingStart {
   folder?: string;
 }
 
-export interface OnboardingHost {
+interface OnboardingHost {
   /** Installs and starts the server, and gives its version. */
   connect(): Promise<string>;
   /** Downloads the agent. A later call cancels an earlier one. */
@@ -21,7 +21,7 @@ export interface OnboardingHost {
   revive(): Promise<void>;
 }
 
-export interface OnboardingView {
+interface OnboardingView {
   progress(step: 'connect' | 'download', message: string): void;
 }
 

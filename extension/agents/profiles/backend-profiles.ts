@@ -9,7 +9,7 @@ import { parseCommand } from './command-line';
 import { blankProfile } from './profiles';
 
 /** An agent that a server has of its own, such as one made in Canvas. We only ever read it. */
-export interface BackendProfile extends Profile {
+interface BackendProfile extends Profile {
   backend: string;
   /** With its backend's, for when one of ours has the same name. */
   fullName: string;

@@ -13,12 +13,10 @@ import type { Registry } from '../store/registry';
 import { findNamed, identify, invalid, sameName } from '../typed';
 import { parseCommand } from './command-line';
 
-export const OPENHANDS = 'openhands';
-
 export const blankProfile = () => ({ secrets: [], options: {}, env: {} });
 
 const builtIn: Profile[] = [
-  { ...blankProfile(), id: OPENHANDS, name: 'OpenHands', kind: 'openhands' },
+  { ...blankProfile(), id: 'openhands', name: 'OpenHands', kind: 'openhands' },
   ...presets.map(({ id, name }) => ({ ...blankProfile(), id, name, kind: 'acp' as const, preset: id })),
 ];
 

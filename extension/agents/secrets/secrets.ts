@@ -12,7 +12,7 @@ import { checkSize, invalid } from '../typed';
 export const isSecretName = (name: string) => /^[a-z]\w{0,63}$/i.test(name) && !/^(constructor|prototype)$/.test(name);
 
 /** Without a value, a secret keeps the one that it has. */
-export type SecretDraft = Secret & { value?: string };
+type SecretDraft = Secret & { value?: string };
 
 /** The secrets that a backend has of its own, such as those made in Canvas. */
 export async function backendSecrets(server: Server): Promise<Secret[]> {

@@ -6,7 +6,7 @@ import type { Vault } from '../../common/vault';
 import { format, isPlain, noDefinitions, randomId, slotsOf, type Definitions, type Slot } from './definitions';
 
 /** Stores keys for an owner; `null` removes one. */
-export type SetKeys = (owner: string, keys: Record<string, string | null>) => Promise<void>;
+type SetKeys = (owner: string, keys: Record<string, string | null>) => Promise<void>;
 
 const vaultNames = ({ keys }: Definitions) => Object.values(keys).flatMap((fields) => Object.values(fields));
 

@@ -3,6 +3,7 @@ import { storedSettings } from '../../customization/stored-settings';
 import type { Llm } from '../models/check';
 import { allProfiles } from '../profiles/profiles';
 import type { Definitions } from './definitions';
+import { PerServer } from './per-server';
 import type { Registry } from './registry';
 
 const PREFIX = 'vscode.';
@@ -22,10 +23,10 @@ export function storedId({ installation }: Definitions, name: string): string | 
 
 /** Fills servers' stores with profiles, and remembers what each already has. */
 export class ServerProfiles {
-  private readonly written = new WeakMap<Server, Map<string, { version: string; result: Promise<string> }>>();
+  private readonly written = new PerServer<string>();
 
   saveModel(server: Server, name: string, version: string, llm: () => Promise<Llm>): Promise<string> {
-    return this.once(server, `model ${name}`, version, async () => {
+    return this.written.once(server, `model ${name}`, version, async () => {
       await server.client.profiles.saveProfile(name, { llm: await llm() });
       return name;
     });
@@ -33,23 +34,12 @@ export class ServerProfiles {
 
   /** Gives the profile's id. */
   saveAgent(server: Server, name: string, version: string, fields: object): Promise<string> {
-    return this.once(server, `agent ${name}`, version + JSON.stringify(fields), async () => {
+    return this.written.once(server, `agent ${name}`, version + JSON.stringify(fields), async () => {
       const { disabledSkills } = await storedSettings(server);
       const profile = { disabled_skills: disabledSkills, ...fields, agent_kind: 'openhands' as const };
       await server.client.agentProfiles.saveAgentProfile(name, profile);
       return (await server.client.agentProfiles.getAgentProfile(name)).profile.id;
     });
-  }
-
-  private once(server: Server, key: string, version: string, write: () => Promise<string>): Promise<string> {
-    const entries = this.written.get(server) ?? new Map<string, { version: string; result: Promise<string> }>();
-    this.written.set(server, entries);
-    const known = entries.get(key);
-    if (known?.version === version) return known.result;
-    const result = write();
-    entries.set(key, { version, result });
-    result.catch(() => entries.delete(key));
-    return result;
   }
 }
 

@@ -62,6 +62,28 @@ describe('An ACP agent’s credentials', () => {
     });
   });
 
+  it('include the MCP servers that its profile allows, with their own', async () => {
+    const { settings } = server.client;
+    const names = ['agents-allowed', 'agents-other'];
+    for (const name of names)
+      await settings.createMcpServer(name, { command: 'true', env: { TOKEN: `dummy-${name}` } });
+    try {
+      await agents.profiles.save({ name: 'Mine', command: 'mine', mcpServers: ['agents-allowed'] });
+      const servers = Object.values((await agents.launch('Mine', server, {})).settings.mcp_config);
+      assert.deepEqual(
+        servers.map(({ env }) => env),
+        [{ TOKEN: 'dummy-agents-allowed' }],
+      );
+    } finally {
+      for (const name of names) await settings.deleteMcpServer(name);
+    }
+  });
+
+  it('let Claude Code list its models before any conversation', async () => {
+    await agents.profiles.save(claude({ ANTHROPIC_API_KEY: 'dummy-claude-key', ANTHROPIC_BASE_URL: model.url }));
+    assert.match((await agents.models('Claude Code', server)).map(({ id }) => id).join(), /haiku/);
+  });
+
   it('are asked for when Claude Code has none', async () => {
     await assert.rejects(agents.launch('claude-code', server, {}), { code: 'not-set-up', message: /not signed in/ });
   });

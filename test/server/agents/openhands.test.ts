@@ -138,6 +138,14 @@ describe('The OpenHands agent on a server', () => {
     });
   });
 
+  it('names the option that the server refuses, without the key that its answer repeats', async () => {
+    const draft = { ...first, options: { num_retries: -1 } };
+    await assert.rejects(
+      agents.savedModels.test(draft, server),
+      ({ message }) => message.startsWith('num_retries: ') && !message.includes('dummy'),
+    );
+  });
+
   it('lets a second browser use the keys that the managed server holds, and erases none', async () => {
     const following = keepServersInStep(agents, user.backends);
     await until(async () => (await storedKeys()).length === 1).finally(() => following.dispose());
