@@ -1,4 +1,3 @@
-import { CLOUD } from '../backends/cloud/cloud-sandbox';
 import type { Cloud } from '../backends/cloud/cloud';
 import { log } from '../common/log';
 import type { Work } from '../common/work';
@@ -51,8 +50,7 @@ export async function startInCloud(
       { id, folder, place: 'folder', title },
       work,
     );
-    // No profile of ours has this name, so none of this machine's keys is ever sent there.
-    await session.tag({ title, folder, branch, approvals, checkout: id, place: 'folder', agent: CLOUD });
+    await session.tag({ title, folder, branch, approvals, checkout: id, place: 'folder' });
     await conversation.send({ text: prompt });
     return conversation;
   } catch (error) {

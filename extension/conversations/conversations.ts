@@ -195,7 +195,8 @@ export class Conversations extends Lifetime {
       return;
     }
     for (const info of backend.conversations ?? []) {
-      if (!this.listings.has(info.id) && !this.deleted.has(info.id)) this.put(toListing(info, backend.id));
+      if (!this.listings.has(info.id) && !this.deleted.has(info.id))
+        this.put(toListing(vouched(backend, info), backend.id));
     }
     if (backend.server) void this.indexer.wake();
     if (this.catalogs.has(backend)) return;

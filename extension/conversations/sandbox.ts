@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import type { ConversationInfo } from '@openhands/typescript-client';
 import type { AcpLaunch, Agent } from '../agents/agents';
 import type { Backend, Server } from '../backends/backend';
+import { CLOUD } from '../backends/cloud/cloud-sandbox';
 import { ContainerBackend } from '../backends/containers/container-backend';
 import type { Checkout } from '../checkouts/checkout';
 import { CanvasError } from '../common/errors';
@@ -43,7 +44,10 @@ const FIXED = [
 export function vouched(backend: Backend, info: ConversationInfo): ConversationInfo {
   const original = backend.conversations?.find(({ id }) => id === info.id);
   if (!original) return info;
-  if (!ownContainer(backend)) return { ...info, title: info.title ?? original.title };
+  if (backend.kind === 'cloud') {
+    // No profile of ours has this name, so none of this machine's keys is ever sent there.
+    return { ...info, title: info.title ?? original.title, tags: writeTags({ agent: CLOUD }, info.tags) };
+  }
   const tags = readTags(original.tags);
   const fixed = Object.fromEntries(FIXED.map((name) => [name, tags[name]]));
   return { ...info, workspace: original.workspace, tags: writeTags(fixed, info.tags) };

@@ -57,6 +57,10 @@ export async function create(
   const source = options.from?.conversation;
   const shared = options.from?.turn === undefined ? await source?.checkout() : undefined;
   const named = shared ? source!.backend : backends.get(task.backend);
+  if (named.kind === 'cloud') {
+    const fix = { label: l10n.t('New Cloud Conversation'), command: 'agentCanvas.newCloudConversation' };
+    throw new CanvasError('in-cloud', l10n.t('A Cloud sandbox serves one conversation, with its own agent.'), { fix });
+  }
   // What is asked of a conversation's container gets a new one, and never the bare host.
   const where = ownContainer(named) && !shared ? 'container' : task.where;
   const host = ownContainer(named) && !shared ? backends.managed : named;

@@ -69,7 +69,8 @@ export class ContainerBackend extends BareBackend {
   override async connect(work?: Work): Promise<Server> {
     const { server, run } = this;
     if (!server) return super.connect(work);
-    const isCurrent = (await this.touch()) && run?.mounted === (await identityOf(this.record));
+    const isCurrent =
+      (await this.touch()) && isProcess(run?.warden) && run?.mounted === (await identityOf(this.record));
     if (!isCurrent && this.server === server) this.enter({ name: 'stopped' });
     return super.connect(work);
   }
@@ -86,7 +87,12 @@ export class ContainerBackend extends BareBackend {
     const engine = await this.harbour.engine(socket);
     const pidFile = `/tmp/terminal-${randomUUID()}`;
     const Cmd = ['sh', '-c', 'echo $$ > "$0"; exec "$(command -v bash || echo sh)"', pidFile];
-    const session = await engine.exec(container, { Cmd, Tty: true, WorkingDir: directory, Env: ['TERM=xterm-256color'] });
+    const session = await engine.exec(container, {
+      Cmd,
+      Tty: true,
+      WorkingDir: directory,
+      Env: ['TERM=xterm-256color'],
+    });
     // An engine lets a program run on after its client has left.
     const hangUp = async () => {
       if (session.input.destroyed) return;
@@ -172,10 +178,16 @@ export class ContainerBackend extends BareBackend {
     if (!run) {
       await files.shell.remove(files.run.path);
       if (record.kind === 'container') await harbour.restore?.(this.id);
-      const [{ launch }, engine, settings] = await Promise.all([import('./launch'), harbour.engine(), harbour.settings()]);
+      const [{ launch }, engine, settings] = await Promise.all([
+        import('./launch'),
+        harbour.engine(),
+        harbour.settings(),
+      ]);
       run = await launch(engine, { files, record, settings }, work);
     }
-    if (!isProcess(run.warden)) await files.run.write({ ...run, warden: await this.spawnWarden(program, run) });
+    if (isProcess(run.warden)) return run;
+    run.warden = await this.spawnWarden(program, run);
+    await files.run.write(run);
     return run;
   }
 

@@ -5,6 +5,7 @@ import { deviceSignIn, organisationsOf } from '../../../extension/backends/cloud
 import { createBackends } from '../../../extension/backends/create';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { startInCloud } from '../../../extension/conversations/cloud';
+import { handOff } from '../../../extension/conversations/hand-off';
 import { CloudStandIn } from '../../support/cloud';
 import { features } from '../../support/conversations';
 import { cleanUps } from '../../support/lifecycle';
@@ -35,9 +36,14 @@ describe('OpenHands Cloud, against a stand-in', () => {
   after(() => standIn?.close());
 
   it('saves nothing after a denied sign-in, a wrong key, or an address in plain HTTP', async () => {
-    await assert.rejects(deviceSignIn(standIn.url, () => (standIn.verdict = 'access_denied')), /was denied/);
+    await assert.rejects(
+      deviceSignIn(standIn.url, () => (standIn.verdict = 'access_denied')),
+      /was denied/,
+    );
     await assert.rejects(window.cloud.signIn({ url: standIn.url, key: 'dummy-wrong-key' }), { code: 'key-refused' });
-    await assert.rejects(window.cloud.signIn({ url: 'http://cloud.invalid', key: standIn.key }), { code: 'plain-http' });
+    await assert.rejects(window.cloud.signIn({ url: 'http://cloud.invalid', key: standIn.key }), {
+      code: 'plain-http',
+    });
     assert.equal(await window.cloud.login(), undefined);
   });
 
@@ -47,7 +53,10 @@ describe('OpenHands Cloud, against a stand-in', () => {
       standIn.verdict = 'confirmed';
     });
     const organisations = await organisationsOf({ url: standIn.url, key });
-    assert.deepEqual(organisations.map(({ id }) => id), ['acme', 'me']);
+    assert.deepEqual(
+      organisations.map(({ id }) => id),
+      ['acme', 'me'],
+    );
     await window.cloud.signIn({ url: standIn.url, key, organisation: 'acme' });
     assert.equal(standIn.requests.at(-1), 'GET /api/v1/app-conversations/search acme');
     assert.equal((await window.cloud.login())!.key, standIn.key);
@@ -56,7 +65,10 @@ describe('OpenHands Cloud, against a stand-in', () => {
 
   it('says why a sandbox could not start', async () => {
     const task = { prompt: 'Fix it', repository: { ...repository, name: 'acme/missing' } };
-    await assert.rejects(startInCloud(window.conversations, window.cloud, task), /could not start: Repository not found/);
+    await assert.rejects(
+      startInCloud(window.conversations, window.cloud, task),
+      /could not start: Repository not found/,
+    );
     assert.deepEqual(window.conversations.summaries(), []);
   });
 
@@ -70,8 +82,14 @@ describe('OpenHands Cloud, against a stand-in', () => {
     assert.equal(await conversation.settled(), 'waiting');
     await conversation.answer(conversation.summary.request!.id, { allow: true });
     assert.equal(await conversation.settled(), 'idle');
-    assert.deepEqual((await (await conversation.checkout())!.changes()).map(({ path }) => path), ['made.txt']);
-    assert.deepEqual(window.conversations.summaries().map(({ id }) => id), [conversation.id]);
+    assert.deepEqual(
+      (await (await conversation.checkout())!.changes()).map(({ path }) => path),
+      ['made.txt'],
+    );
+    assert.deepEqual(
+      window.conversations.summaries().map(({ id }) => id),
+      [conversation.id],
+    );
     assert.ok(!readFileSync(join(shell.home, 'cloud.json'), 'utf8').includes(app().session_api_key!));
   });
 
@@ -88,6 +106,13 @@ describe('OpenHands Cloud, against a stand-in', () => {
     await conversation.send({ text: (await scriptedModel()).script({ text: 'Back again.' }).prompt() });
     assert.equal(await conversation.settled(), 'idle');
     assert.match(await conversation.markdown(), /Back again\./);
+  });
+
+  it('is never given to an agent of this machine, and so gets none of its keys', async () => {
+    await conversation.session.tag({ agent: 'OpenHands' });
+    assert.equal(conversation.summary.agent, 'OpenHands Cloud');
+    const handing = handOff(window.conversations, conversation, { agent: 'OpenHands', purpose: 'review' });
+    await assert.rejects(handing, /serves one conversation/);
   });
 
   it('gives a public link, and takes it back', async () => {

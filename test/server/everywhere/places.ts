@@ -23,10 +23,8 @@ export interface Place {
 }
 
 /** Gives the server a home in memory, which exists in its mount namespace alone. */
-const HIDDEN_HOME = [
-  ...['unshare', '--mount', ...(process.getuid?.() ? ['--map-root-user'] : [])],
-  ...['sh', '-c', 'mount -t tmpfs tmpfs "$HOME" && cd "$HOME" && exec "$@"', 'sh'],
-];
+const HIDE = 'mount -t tmpfs tmpfs "$HOME" && cd "$HOME" && exec "$@"';
+const HIDDEN_HOME = ['unshare', '--mount', ...(process.getuid?.() ? ['--map-root-user'] : []), 'sh', '-c', HIDE, 'sh'];
 
 export function remoteBackends(env?: Record<string, string>) {
   const shell = new LocalShell(scratchHome());
@@ -70,7 +68,11 @@ export async function hiddenDisk() {
     task: { backend: 'Far', where: 'worktree' },
     async type(backend, directory, line) {
       let output = '';
-      await new CommandRunner(() => backend.shell(), directory).run(line, (text) => (output += text), new AbortController().signal);
+      await new CommandRunner(() => backend.shell(), directory).run(
+        line,
+        (text) => (output += text),
+        new AbortController().signal,
+      );
       return output;
     },
   };
@@ -78,8 +80,9 @@ export async function hiddenDisk() {
 }
 
 export async function overSsh(): Promise<Place> {
-  const [{ port, key }, { env, cut, stop }] = await Promise.all([bareServer(), startSshd()]);
-  cleanUps.suite.add(stop);
+  const [{ port, key }, host] = await Promise.all([bareServer(), startSshd()]);
+  const { env, cut } = host;
+  cleanUps.suite.add(() => host.stop());
   const uses = remoteBackends(env);
   await uses.backends.saved!.save({ name: 'Box', key, route: { kind: 'ssh', host: 'box', port } });
   return {
