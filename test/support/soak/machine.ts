@@ -16,6 +16,7 @@ export class Machine {
   /** A disk that can be filled takes a mount, and so root. */
   readonly hasOwnDisk = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=400m', 'tmpfs', this.disk]).status === 0;
   window;
+  private readonly secrets = scratchFolder('secrets');
   private host;
 
   constructor() {
@@ -58,7 +59,7 @@ export class Machine {
   }
 
   private openWindow(): void {
-    const host = fork(join(__dirname, 'window.ts'), { env: { ...process.env, AGENT_CANVAS_HOME: this.home } });
+    const host = fork(join(__dirname, 'window.ts'), [this.secrets], { env: { ...process.env, AGENT_CANVAS_HOME: this.home } });
     const window = createBirpc({}, { post: (message) => host.send(message, () => {}), on: (receive) => host.on('message', receive), timeout: 90_000 });
     host.on('exit', () => window.$close(new Error('The window was killed.')));
     [this.host, this.window] = [host, window];

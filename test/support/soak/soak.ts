@@ -22,7 +22,7 @@ const count = (items: string[], item: string) => items.filter((other) => other =
  * middle of one. Every job is a command that needs approval and signs a ledger, which lies outside all checkouts.
  */
 export async function soak(machine: Machine, faults: Fault[], seed: number, say = (_line: string) => {}) {
-  const dice = fc.sample(fc.noBias(fc.nat(999)), { seed, numRuns: faults.length * 20 });
+  const dice = await fc.sample(fc.noBias(fc.nat(999)), { seed, numRuns: faults.length * 20 });
   const roll = (sides: number) => dice.pop()! % sides;
   const ledger = join(scratchFolder(), 'ledger');
   writeFileSync(ledger, '');

@@ -1,5 +1,6 @@
 // One window, as a process that can be killed. It answers its parent's calls.
 import { Socket } from 'node:net';
+import { join } from 'node:path';
 import { createBirpc } from 'birpc';
 import { Agents } from '../../../extension/agents/agents';
 import { createBackends } from '../../../extension/backends/create';
@@ -7,11 +8,18 @@ import { messageOf } from '../../../extension/common/errors';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { features } from '../conversations';
 import { runPath } from '../scratch';
-import { MemoryVault } from '../vault';
 
 const shell = new LocalShell();
 const backends = createBackends({ shell, root: runPath('ROOT') });
-const agents = new Agents({ shell, backends, vault: new MemoryVault() });
+// Like the editor's own, this secret storage outlasts the window and lies on another disk.
+const secrets = new LocalShell(process.argv[2]);
+const fileOf = (key) => join(secrets.home, encodeURIComponent(key));
+const vault = {
+  get: async (key) => (await secrets.readFile(fileOf(key)))?.toString(),
+  store: (key, value) => secrets.writeFile(fileOf(key), value),
+  delete: (key) => secrets.remove(fileOf(key)),
+};
+const agents = new Agents({ shell, backends, vault });
 const ready = features({ shell, backends, agents });
 const get = async (id) => (await ready).conversations.get(id);
 const checkout = async (id) => (await get(id)).checkout();

@@ -54,7 +54,7 @@ describe('The library', () => {
       assert.deepEqual(resumed.search('said', 1), direct.search('said', 1));
       assert.equal(resumed.load('c', dropped, 1).state.messages, logs.length);
     });
-    void fc.assert(property, { seed: 27, numRuns: 200 });
+    return fc.assert(property, { seed: 27, numRuns: 200 });
   });
 
   it('ignores a window that is behind, and sends back one whose rows would leave a gap', () => {

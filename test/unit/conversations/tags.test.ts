@@ -12,7 +12,7 @@ describe('Tags', () => {
       );
       assert.deepEqual([readTags(map).folder, readTags(map).pinned, map.theirs], [folder, true, 'kept']);
     });
-    void fc.assert(property, { seed: 27, numRuns: 100 });
+    return fc.assert(property, { seed: 27, numRuns: 100 });
   });
 
   it('are removed when cleared, and read as absent when they make no sense', () => {
