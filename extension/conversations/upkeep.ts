@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
+import type { Checkout } from '../checkouts/checkout';
 import { coalesce } from '../common/coalesce';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import { inBackground } from '../common/log';
@@ -10,7 +11,7 @@ import type { Session } from './session';
 /** What a conversation needs done as it goes, whether or not anyone looks at it. */
 export class Upkeep implements Disposable {
   private following?: Lifetime;
-  private checkoutChanges?: Disposable;
+  private heard?: { checkout: Checkout; subscription: Disposable };
   /** What the outbox was last worked off against. */
   private pumpedAt = '';
   private capping = false;
@@ -66,13 +67,17 @@ export class Upkeep implements Disposable {
   /** The checkout, whose changes from now on reach the summary. */
   async checkout() {
     const checkout = await this.session.checkout();
-    this.checkoutChanges ??= checkout?.onDidChange(() => void this.measure());
+    // A remote backend that has reconnected has a new object for it.
+    if (checkout && checkout !== this.heard?.checkout) {
+      this.heard?.subscription.dispose();
+      this.heard = { checkout, subscription: checkout.onDidChange(() => void this.measure()) };
+    }
     return checkout;
   }
 
   dispose(): void {
     this.follow(false);
-    this.checkoutChanges?.dispose();
+    this.heard?.subscription.dispose();
   }
 
   private readonly measure = coalesce('Counting changes', async () => {
