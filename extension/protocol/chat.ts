@@ -85,7 +85,7 @@ export const mentionOf = (path: string) => (/\s/.test(path) ? `@"${path}" ` : `@
 export type ContextKind = 'selection' | 'problems' | 'changes';
 
 /** Commands of the editor that a chat has buttons for. */
-export type ChatCommand = 'review' | 'land' | 'rewind' | 'undoRewind' | 'branch' | 'openTerminal' | 'openProposedEdit';
+type ChatCommand = 'review' | 'land' | 'rewind' | 'undoRewind' | 'branch' | 'openTerminal' | 'openProposedEdit';
 
 export interface ConversationHost {
   send(conversation: string, message: Message): void;
@@ -134,6 +134,7 @@ export interface EditorHost {
 export interface ChatHost extends ConversationHost, ComposerHost, EditorHost {
   /** The page is listening, or has missed a patch. */
   ready(): void;
+  focused(): void;
   open(conversation: string): void;
   /** The rows come in a patch. */
   load(conversation: string, first: number): void;

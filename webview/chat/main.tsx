@@ -48,6 +48,7 @@ document.addEventListener('keydown', (event) => {
 });
 
 window.addEventListener('focus', () => {
+  void host.focused.asEvent();
   if (document.activeElement === document.body && !chat.state.intent.focus) chat.set({ intent: { focus: 'composer' } });
 });
 

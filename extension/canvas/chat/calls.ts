@@ -58,8 +58,10 @@ export function composerCalls(services: Services, unsent: UnsentFiles, finder: P
       inBackground('Preparing the first checkpoint', warming);
     },
     models: async (scope) => {
-      const agent = typeof scope === 'string' ? conversations.get(scope).summary.agent : scope.agent!;
-      return agents.models(agent, await backendOf(services, scope).connect());
+      const server = await backendOf(services, scope).connect();
+      return typeof scope === 'string'
+        ? agents.modelsOf(conversations.get(scope).summary, server)
+        : agents.models(scope.agent!, server);
     },
     branches: async (scope) => {
       const options = ['--sort=-committerdate', '--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)'];

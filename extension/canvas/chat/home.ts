@@ -8,7 +8,7 @@ export type Preferences = Pick<Home, 'folders' | 'where' | 'approvals'>;
 export async function homeOf({ agents, backends, conversations }: Services, preferences: Preferences): Promise<Home> {
   const [listed] = await Promise.all([agents.list(), backends.loaded, conversations.loaded]);
   const summaries = conversations.summaries();
-  const others = backends.all().filter(({ kind }) => kind !== 'managed' && kind !== 'container');
+  const others = backends.all().filter((backend) => backend !== backends.managed && !backend.conversations);
   return {
     ...preferences,
     agents: listed,

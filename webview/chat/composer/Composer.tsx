@@ -27,6 +27,7 @@ export function Composer({ send, stop, chips, above, below, ...field }: Props) {
   const { unsent, scope, commands, locked } = field;
   const picker = useRef<HTMLInputElement>(null);
   const problem = useChat((state) => state.problem);
+  const unread = useChat(({ conversation, known }) => conversation !== undefined && known.number === undefined);
   const isEmpty = useStore(unsent, ({ text, attachments }) => !/\S/.test(text) && !attachments.length);
   useEffect(() => () => unsent.leave(), [unsent]);
 
@@ -67,7 +68,7 @@ export function Composer({ send, stop, chips, above, below, ...field }: Props) {
     <div className="composer" onDrop={onDrop}>
       {problem && problem.code !== 'cancelled' && (
         <div className="dismissable">
-          <ProblemNotice problem={problem} />
+          <ProblemNotice problem={problem} retry={unread ? () => void attempt(host.ready()) : undefined} />
           <IconButton icon="close" label={l10n.t('Dismiss')} onClick={() => chat.set({ problem: undefined })} />
         </div>
       )}

@@ -3,7 +3,7 @@ import type { Draft, Row } from '../../../extension/protocol/rows';
 
 const MOST_ROWS = 12_000;
 
-export type Rows = ReadonlyMap<number, Row>;
+type Rows = ReadonlyMap<number, Row>;
 
 /** What a page knows of a conversation. */
 export interface Known {

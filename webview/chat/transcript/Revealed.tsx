@@ -3,6 +3,8 @@ import { folded } from '../../../extension/protocol/text';
 
 /** The rows around a far target are measured over the first few frames, which moves it. */
 const SETTLING_FRAMES = 4;
+/** Or the editor's frame around the page scrolls by a few pixels too. */
+const WITHIN_PAGE = { container: 'nearest' };
 
 /** Whatever their case or accents. Where folding changes a text's length its places are unknown, and it is passed over. */
 function matchesIn(row: Element, text: string): Range[] {
@@ -32,7 +34,10 @@ export function Revealed({ request }: { request: { text?: string } }) {
     const settle = (left: number) => {
       const ranges = matchesIn(row, request.text ?? '');
       CSS.highlights.set('found', new Highlight(...ranges));
-      (ranges[0]?.startContainer.parentElement ?? row).scrollIntoView({ block: ranges[0] ? 'center' : 'start' });
+      (ranges[0]?.startContainer.parentElement ?? row).scrollIntoView({
+        block: ranges[0] ? 'center' : 'start',
+        ...WITHIN_PAGE,
+      });
       if (left) frame = requestAnimationFrame(() => settle(left - 1));
     };
     settle(SETTLING_FRAMES);

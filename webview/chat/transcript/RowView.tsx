@@ -6,6 +6,7 @@ import { frame } from '../../ui/host';
 import { CopyButton } from '../../ui/text/CopyButton';
 import { useConversation } from '../state/chat';
 import { formatNumber } from '../words';
+import { Fallback } from './Fallback';
 import { Fold } from './Fold';
 import { Reply, Thought } from './Reply';
 import { ToolCall } from './ToolCall';
@@ -22,7 +23,15 @@ interface Props {
   thinking?: boolean;
 }
 
-export const RowView = memo(function RowView({ row, revealed, thinking }: Props): ReactElement {
+export const RowView = memo(function RowView(props: Props) {
+  return (
+    <Fallback row={props.row}>
+      <ByKind {...props} />
+    </Fallback>
+  );
+});
+
+function ByKind({ row, revealed, thinking }: Props): ReactElement {
   switch (row.kind) {
     case 'user':
       return <UserMessage row={row} revealed={revealed} />;
@@ -41,7 +50,7 @@ export const RowView = memo(function RowView({ row, revealed, thinking }: Props)
     case 'turnEnd':
       return <TurnEnd turn={row.turn} />;
   }
-});
+}
 
 function AgentMessage({ id, text, critic }: AgentRow) {
   return (

@@ -25,8 +25,8 @@ export function Tail({ sending }: { sending: Message[] }) {
 }
 
 function Activity({ sending }: { sending: boolean }) {
-  const text = useChat(({ known: { detail, total, rows, number } }) => {
-    if (!detail || (number === undefined && !total)) return l10n.t('Loading…');
+  const text = useChat(({ known: { detail, total, rows, number }, problem }) => {
+    if (!detail || (number === undefined && !total)) return problem ? undefined : l10n.t('Loading…');
     const { status, queued } = detail.summary;
     if (status !== 'working') return sending ? l10n.t('Sending…') : undefined;
     if (!detail.connected) return l10n.t('Connecting…');

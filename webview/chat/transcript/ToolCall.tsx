@@ -27,6 +27,8 @@ const ICONS: Record<ToolKind, string> = {
 };
 const WRITES_MARKDOWN: ToolKind[] = ['delegate', 'skill', 'plan'];
 const SMALL_DIFF_LINES = 14;
+/** It fits the narrowest sidebar whole. */
+const SHORT_TITLE = 24;
 
 function outcomeOf({ state, exitCode }: ToolRow): string | undefined {
   if (state === 'denied') return l10n.t('denied');
@@ -46,13 +48,22 @@ export function ToolCall({ row, revealed }: { row: ToolRow; revealed: boolean })
   const waits = useChat((state) => row.state === 'running' && state.known.detail?.request !== undefined);
   const { tool, title, path, diff, input, output, image, clippedFrom } = row;
   const outcome = outcomeOf(row);
+  const saysMore = input !== undefined && (input !== title || title.length > SHORT_TITLE);
   const smallDiff = diff !== undefined && row.state === 'done' && diff.patch.split('\n').length <= SMALL_DIFF_LINES;
   const line = Number(/^@@ \S+ \+(\d+)/.exec(diff?.patch ?? '')?.[1]) || undefined;
   return (
     <Fold
       id={row.id}
       icon={row.state === 'running' && !waits ? 'loading' : ICONS[tool]}
-      label={tool === 'command' ? <code>{title}</code> : shorten(title, directory)}
+      label={
+        tool === 'command' ? (
+          <code>
+            <Exact text={title} />
+          </code>
+        ) : (
+          shorten(title, directory)
+        )
+      }
       startOpen={revealed || smallDiff || image !== undefined || tool === 'plan'}
       note={outcome ? <span className="outcome">{outcome}</span> : diff && <LineCounts {...diff} />}
       action={
@@ -62,7 +73,7 @@ export function ToolCall({ row, revealed }: { row: ToolRow; revealed: boolean })
       }
     >
       <div className="tool-body">
-        {!diff && (input ?? !output) && (
+        {!diff && (saysMore || !(output ?? image)) && (
           <pre className="output input" tabIndex={0}>
             <Exact text={input ?? title} />
           </pre>

@@ -23,7 +23,11 @@ export function Transcript() {
   const sending = useStore(unsent, (state) => state.sending);
 
   useLayoutEffect(() => reveal && follow(false), [reveal, follow]);
-  useLayoutEffect(() => (sending.length ? follow(true) : undefined), [sending, follow]);
+  useLayoutEffect(() => {
+    if (!sending.length) return;
+    chat.set({ reveal: undefined });
+    follow(true);
+  }, [sending, follow]);
 
   const openFile = useCallback(
     ({ path, line }: FilePlace) => void attempt(host.openFile(conversation, path, line)),
@@ -33,6 +37,8 @@ export function Transcript() {
     if (event.target instanceof HTMLTextAreaElement || (event.key !== 'Home' && event.key !== 'End')) return;
     event.preventDefault();
     scroller.current!.focus();
+    // A row that is still being brought into view would pull the list back.
+    chat.set({ reveal: undefined });
     follow(event.key === 'End');
     if (event.key === 'Home') scroller.current!.scrollTo({ top: 0 });
   };

@@ -22,7 +22,7 @@ function Link({ title, open, children }: { title: string; open: () => void; chil
   );
 }
 
-export function FileLink({ place, children }: { place?: FilePlace; children: ReactNode }) {
+function FileLink({ place, children }: { place?: FilePlace; children: ReactNode }) {
   const openFile = use(OpenFile);
   if (!place || !openFile) return children;
   return (

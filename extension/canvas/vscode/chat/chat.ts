@@ -14,7 +14,7 @@ import { homeOf } from '../../chat/home';
 import type { Services } from '../../services';
 import { Page, toProblem } from '../page';
 
-type OwnCalls = 'ready' | 'open' | 'load' | 'start' | 'cancelStart';
+type OwnCalls = 'ready' | 'focused' | 'open' | 'load' | 'start' | 'cancelStart';
 
 /** What all chats share. */
 export interface ChatUses {
@@ -94,6 +94,7 @@ export class Chat extends Lifetime {
         const exists = conversations.summaries().some(({ id }) => id === this.conversation);
         this.show(exists ? this.conversation : undefined);
       },
+      focused: () => this.updates && attention.show(this, this.conversation),
       open: (id) => this.show(conversations.get(id).id, { focus: 'composer' }),
       load: (id, first) => {
         if (id === this.conversation && this.updates instanceof Feed) this.updates.load(first);
