@@ -1,4 +1,4 @@
-// `npm run soak` strikes conversations with faults. SOAK_FAULTS says how many, and SOAK_SEED which.
+// Runs test/<name>.ts with all that tests have, for `npm run soak` and `npm run screenshots`.
 import { isOffline } from './network.mjs';
 import { run } from './programs.mjs';
 import { runSuite } from './suites.mjs';
@@ -7,5 +7,6 @@ import { provideTestTools } from './tools.mjs';
 await provideTestTools();
 await run(process.execPath, ['config/scripts/build.mjs']);
 if (!isOffline) await run(process.execPath, ['config/scripts/prepare.mjs', 'server']);
-const { failed } = await runSuite('soak', ['test/soak.ts'], { live: true, signal: new AbortController().signal });
+const [name] = process.argv.slice(2);
+const { failed } = await runSuite(name, [`test/${name}.ts`], { live: true, signal: new AbortController().signal });
 process.exitCode = failed > 0 ? 1 : 0;
