@@ -28,6 +28,8 @@ const Traits = v.object({
   freeMode: v.optional(v.string()),
   /** It gives a command only as the title of its call. */
   titleIsCommand: v.optional(v.boolean()),
+  /** It goes on replaying a loaded session after it has answered. */
+  replaysLate: v.optional(v.boolean()),
   /** Its own way to cut a session at a turn. Without one it starts afresh with the transcript. */
   fork: v.optional(v.picklist(['claude', 'codex'])),
   /** The `_meta` that opens its sessions. */

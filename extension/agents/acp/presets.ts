@@ -107,7 +107,7 @@ export const presets: readonly Preset[] = [
     login: [gemini],
     loginFiles: ['.gemini/oauth_creds.json'],
     asking: { mode: 'default', env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' } },
-    traits: { titleIsCommand: true },
+    traits: { titleIsCommand: true, replaysLate: true },
     // It outranks the tools that a repository's own settings allow.
     files: {
       [geminiPolicy]: `[[rule]]

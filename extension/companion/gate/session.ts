@@ -10,7 +10,7 @@ import { Modes } from './modes';
 import { RpcError, type Fields, type Handlers } from './rpc';
 import type { Store } from './store';
 
-/** Gemini CLI goes on replaying a loaded session after it has answered. A pause this long means that it is done. */
+/** An agent may replay a loaded session after it has answered. A pause this long means that it is done. */
 const REPLAY_PAUSE_MS = 50;
 const LONGEST_REPLAY_MS = 5000;
 
@@ -29,7 +29,7 @@ export class Session {
   private closed = false;
   private banner?: string;
   private canLoad = false;
-  private heardAt = 0;
+  private heard = 0;
   private place: Fields = {};
   private readonly secrets: Record<string, string> = {};
   private readonly greeting = new Map<string, Fields>();
@@ -129,7 +129,7 @@ export class Session {
     this.takeSecrets();
     if (this.closed) throw new RpcError('The conversation was closed.');
     const notification: Handlers['notification'] = (method, params) => {
-      this.heardAt = Date.now();
+      this.heard++;
       this.handlers.notification(method, params);
     };
     return new Adapter(this.command, this.launch.root, environment(this.launch, this.secrets), {
@@ -169,8 +169,12 @@ export class Session {
   private async load(sessionId: string): Promise<Fields> {
     const reply = await this.request('session/load', this.place, sessionId);
     const deadline = Date.now() + LONGEST_REPLAY_MS;
-    do await sleep(REPLAY_PAUSE_MS);
-    while (Date.now() - this.heardAt < REPLAY_PAUSE_MS && Date.now() < deadline);
+    for (let heard = -1; heard !== this.heard && Date.now() < deadline;) {
+      heard = this.heard;
+      await sleep(REPLAY_PAUSE_MS);
+      // On a busy machine a pause proves nothing, unless the agent had the time to refuse a request meanwhile.
+      if (this.launch.traits?.replaysLate) await this.peer.request('_ping', {}).catch(() => undefined);
+    }
     return { ...reply, sessionId };
   }
 
