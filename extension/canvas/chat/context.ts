@@ -22,7 +22,12 @@ export async function gitChanges(site: Site): Promise<Attachment> {
     readGit(site, 'ls-files', '--others', '--exclude-standard'),
   ]);
   if (untracked === undefined)
-    throw new CanvasError('not-a-repository', l10n.t('{0} is not a git repository.', site.directory));
+    throw new CanvasError(
+      'not-a-repository',
+      site.sandboxed
+        ? l10n.t('Git cannot be run in this container.')
+        : l10n.t('{0} is not a git repository.', site.directory),
+    );
   if (!tracked && !untracked) throw new CanvasError('nothing-to-attach', l10n.t('There are no uncommitted changes.'));
   return textAttachment(
     l10n.t('Git changes'),

@@ -58,6 +58,8 @@ describe('Mentions', () => {
     const backend = { kind: 'container', connect: async () => ({ shell: inside }) };
     await gitChanges({ backend, shell: { run: assert.fail }, directory: '/clone' });
     assert.equal(ran.length, 2);
+    const attached = { backend: { kind: 'attached' }, shell: { run: assert.fail }, sandboxed: true };
+    await assert.rejects(gitChanges(attached), /cannot be run in this container/);
   });
 
   it('say when they are cut short', () => {

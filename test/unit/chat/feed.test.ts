@@ -100,8 +100,8 @@ describe('Patches to a chat', () => {
     await fc.assert(property, { seed: 7, numRuns: 150 });
   });
 
-  it('are refused after a gap, until one starts over', () => {
-    void fc.assert(
+  it('are refused after a gap, until one starts over', async () => {
+    await fc.assert(
       fc.property(fc.nat(50), fc.integer({ min: 1, max: 50 }), (applied, arrived) => {
         const known = { ...NOTHING, number: applied };
         assert.equal(applyPatch(known, { number: arrived, total: 0 }) !== undefined, arrived === applied + 1);

@@ -24,7 +24,7 @@ function stream(text, step, parser = new GrowingMarkdown()) {
 }
 
 describe('Markdown that streams', () => {
-  it('ends as the whole text would parse, wherever it is cut', () => {
+  it('ends as the whole text would parse, wherever it is cut', async () => {
     const prose = ['Some *text*\n', '# Title\n', 'Title\n===\n', '> quote\n> more\n', '---\n', '    indented\n'];
     const odd = [
       '\n',
@@ -36,7 +36,7 @@ describe('Markdown that streams', () => {
     ];
     const long = [fence(2), fence(90), table(2), table(90), list(3), list(60), '- a\n- b\n'];
     const block = fc.constantFrom(...prose, ...odd, ...long);
-    void fc.assert(
+    await fc.assert(
       fc.property(fc.array(block, { maxLength: 6 }), fc.integer({ min: 3, max: 200 }), (blocks, step) => {
         const text = blocks.join('');
         const whole = Lexer.lex(text).filter(({ type }) => type !== 'space');

@@ -82,7 +82,11 @@ function divide(token: MarkedToken): { head: string; opening: string } | undefin
   const lines = token.raw.trimEnd().split('\n');
   if (lines.length < PIECE_LINES) return undefined;
   const upTo = (end: number) => `${lines.slice(0, end).join('\n')}\n`;
-  if (isFence(token)) return { head: upTo(-2), opening: upTo(1) };
+  if (isFence(token)) {
+    // The lexer counts a blank line at the end of a fence differently, so a piece ends on a line of code.
+    const end = lines.findLastIndex((_, index) => index < lines.length - 2 && lines[index - 1]?.trim() !== '');
+    return end > 1 ? { head: upTo(end), opening: upTo(1) } : undefined;
+  }
   if (token.type === 'table') return { head: upTo(-2), opening: upTo(2) };
   if (token.type !== 'list') return undefined;
   return { head: token.items.slice(0, -2).reduce((head, item) => head + item.raw, ''), opening: '' };
