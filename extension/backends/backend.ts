@@ -22,6 +22,8 @@ export interface Backend {
   readonly conversations?: readonly ConversationInfo[];
   /** Installs, starts or dials as needed. Never opens a dialog. */
   connect(work?: Work): Promise<Server>;
+  /** Resolves once an attempt that is under way has ended, either way. It starts nothing. */
+  rested(): Promise<void>;
   /** The machine that holds its checkouts. Where that is this one, no server is started for it. */
   shell(): Promise<Shell>;
   /** The local command that opens an interactive shell in a folder there, for the kinds that have one. */

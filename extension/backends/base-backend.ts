@@ -22,6 +22,10 @@ export abstract class BaseBackend implements Backend, Disposable {
     return this.server ?? this.connecting.join(work);
   }
 
+  rested(): Promise<void> {
+    return this.connecting.ended();
+  }
+
   async shell(): Promise<Shell> {
     return (await this.connect()).shell;
   }

@@ -35,7 +35,7 @@ export class SharedWork<T> {
     return this.ended();
   }
 
-  private async ended(): Promise<void> {
+  async ended(): Promise<void> {
     await Promise.allSettled([this.current?.result]);
   }
 

@@ -25,6 +25,7 @@ import { uploadsOf } from './message';
 import { outboxFolder } from './outbox';
 import { Overlaps } from './overlaps';
 import { ownContainer, requireNothingPending, vacate, vouched } from './sandbox';
+import { StoredLog } from './stored-log';
 import { create, type Starter, type StartOptions } from './start';
 
 const EXCERPTS = 200;
@@ -161,7 +162,9 @@ export class Conversations extends Lifetime {
   /** Waits a few seconds at most for the backends that are up to be listed, and with `events` to be indexed too. */
   async fresh({ events = false } = {}): Promise<void> {
     await this.loaded;
-    const listed = Promise.all(Array.from(this.catalogs.values(), (catalog) => catalog.current));
+    const listed = Promise.all(
+      Array.from(this.catalogs, ([backend, catalog]) => backend.rested().then(() => catalog.current)),
+    );
     await Promise.race([
       events ? listed.then(this.indexer.wake) : listed,
       sleep(PATIENCE_MS, undefined, { ref: false }),
@@ -184,6 +187,13 @@ export class Conversations extends Lifetime {
       inBackground(`Connecting to ${backend.name}`, backend.connect());
     }
     inBackground('Watching the outbox', this.watchOutbox());
+    if (this.listings.size === 0) inBackground('Listing stored conversations', this.relist());
+  }
+
+  /** A library that is new, or was damaged, would otherwise stay empty until something needed the server. */
+  private async relist(): Promise<void> {
+    const { managed } = this.around.backends;
+    if (await StoredLog.anyIn(managed)) await managed.connect();
   }
 
   private track(backend: Backend): void {

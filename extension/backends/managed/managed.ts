@@ -4,7 +4,7 @@ import { mkdir } from 'node:fs/promises';
 import defaults from '../../../config/defaults.json';
 import { version as release } from '../../../package.json';
 import { CanvasError, hasCode } from '../../common/errors';
-import { inBackground } from '../../common/log';
+import { inBackground, log } from '../../common/log';
 import type { Shell } from '../../common/shell';
 import type { Vault } from '../../common/vault';
 import type { Work } from '../../common/work';
@@ -46,6 +46,7 @@ export class ManagedBackend extends BaseBackend {
   readonly id = 'local';
   readonly kind = 'managed';
   readonly name = l10n.t('Local');
+  private readonly adopting: Promise<void>;
   private link?: SupervisorLink;
   private finding?: Promise<SupervisorLink | undefined>;
   private watcher?: FSWatcher;
@@ -57,7 +58,12 @@ export class ManagedBackend extends BaseBackend {
     private readonly companions: Companions,
   ) {
     super();
-    inBackground('Looking for a running server', this.adopt());
+    this.adopting = this.adopt().catch((error: unknown) => log.warn('Could not look for a running server', error));
+  }
+
+  override async rested(): Promise<void> {
+    await this.adopting;
+    await super.rested();
   }
 
   override async shell(): Promise<Shell> {
