@@ -5,8 +5,8 @@ import { bySize, spare } from '../support/history';
 describe('open', () => {
   it('opens conversations, goes back to one, and scrolls to the start', async () => {
     const { ours, peer } = await both(async (side) => {
-      // The first one loads code, which no sample should pay for.
-      await open(side, spare[0]);
+      // The first ones load and compile code, which no sample should pay for.
+      for (const one of spare) await open(side, one);
       const opening: Record<string, number> = {};
       for (const [size, three] of Object.entries(bySize)) {
         for (const one of three) await side.warm(one);
