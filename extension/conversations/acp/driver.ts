@@ -7,8 +7,6 @@ import { FIRST_LINE, gateFiles } from '../../protocol/gate';
 import type { Driver, DriverTarget } from '../driver';
 import { pendingMessages } from './pending';
 
-export { acpRequest } from '../../agents/acp/request';
-
 /** Steers an agent through its gate's files. An agent that has no gate can only be left alone or interrupted. */
 export function acpDriver(target: DriverTarget): Driver {
   const { server, id } = target;
