@@ -8,7 +8,7 @@ import { isServerIdle } from '../../backends/containers/idle';
 import { hasCode } from '../../common/errors';
 import { inBackground, log } from '../../common/log';
 
-const LONGEST_ROUND_MS = 10_000;
+const ROUND_MS = 5000;
 
 /** Looks after one running container: bridges the ports that its record admits, and removes it once it is idle. */
 export class Warden {
@@ -23,9 +23,9 @@ export class Warden {
   async watch(): Promise<void> {
     const { files } = this;
     // Whoever started this process holds the lock until the run is written.
-    const run = await files.exclusively(() => this.ownRun());
-    if (!run) return;
-    const engine = new Engine(run.socket);
+    const first = await files.exclusively(() => this.ownRun());
+    if (!first) return;
+    const engine = new Engine(first.socket);
     const names = [files.record.path, files.run.path].map((path) => basename(path));
     let wake = () => {};
     watch(dirname(files.record.path), (event, name) => event === 'rename' && names.includes(name ?? '') && wake());
@@ -33,24 +33,25 @@ export class Warden {
       const { promise: woken, resolve } = Promise.withResolvers<void>();
       wake = resolve;
       try {
-        if (!(await this.round(engine, run))) return;
+        if (!(await this.round(engine))) return;
       } catch (error) {
         if (hasCode(error, 'no-engine')) return;
         log.warn(`Could not check ${files.id}`, error);
       }
-      setTimeout(resolve, Math.min(LONGEST_ROUND_MS, (run.idleSeconds * 1000) / 4));
+      setTimeout(resolve, ROUND_MS);
       await woken;
     }
   }
 
   /** Gives whether the container goes on. */
-  private async round(engine: Engine, run: Run): Promise<boolean> {
+  private async round(engine: Engine): Promise<boolean> {
     const { files, container } = this;
-    const [record, ownRun, running] = await Promise.all([files.record.read(), this.ownRun(), engine.running(container)]);
-    const isWanted = record && ownRun && running;
+    const [record, run, running] = await Promise.all([files.record.read(), this.ownRun(), engine.running(container)]);
+    const isWanted = record && run && running;
     if (isWanted) {
       for (const address of record.admitted) this.openBridge(engine, address);
-      if ((await this.wasAskedFor(run)) || !(await isServerIdle(run)) || (await engine.hasTerminal(running))) return true;
+      if ((await this.wasAskedFor(run)) || !(await isServerIdle(run)) || (await engine.hasTerminal(running)))
+        return true;
     }
     return files.exclusively(async () => {
       if (await this.ownRun()) {

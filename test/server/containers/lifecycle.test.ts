@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { ContainerFiles } from '../../../extension/backends/containers/files';
 import { AcpAgent } from '../../support/acp-agent';
 import { scriptedModel } from '../../support/model';
 import { containerWindow } from '../../support/podman';
@@ -21,13 +22,15 @@ describe('the life of a container', function () {
 
   it('outlasts the idle limit while it waits for an answer, stops with no window open, and is listed from its record', async () => {
     const agent = new AcpAgent();
-    const first = await containerWindow({ settings: { idleMinutes: 2 / 60, folders: { [agent.command[2]]: 'write' } } });
+    const first = await containerWindow({ settings: { folders: { [agent.command[2]]: 'write' } } });
     const prompt = agent.prompt('Change it', { run: 'echo two > a.txt' }, { hold: 'end' }, { say: 'Changed.' });
     const task = { prompt, agent, folder: createRepository().root, where: 'container', approvals: 'always' } as const;
     const conversation = await first.conversations.start(task);
     assert.equal(await conversation.settled(), 'waiting');
     const { client } = conversation.backend.server!;
-    await until(async () => (await client.get('/server_info')).idle_time >= 4, 'twice the idle limit');
+    // Shortened only now: on a busy machine, the pauses of a start would pass for idleness.
+    await new ContainerFiles(first.shell, conversation.backend.id).run.update((run) => ({ ...run!, idleSeconds: 1 }));
+    await until(async () => (await client.get('/server_info')).idle_time >= 7, 'a round of the warden past the limit');
     await conversation.answer(conversation.summary.request!.id, { allow: true });
     await until(() => agent.reached('end'), 'the turn to go on');
     assert.equal(conversation.backend.server!.client, client);
@@ -35,9 +38,13 @@ describe('the life of a container', function () {
     await first.close();
     agent.release('end');
     await until(async () => (await containersOf(first)).length === 0, 'the container to be removed');
-    for (const name of readdirSync(first.home)) if (name.startsWith('library')) rmSync(join(first.home, name), { recursive: true });
+    for (const name of readdirSync(first.home))
+      if (name.startsWith('library')) rmSync(join(first.home, name), { recursive: true });
     const second = await containerWindow(first);
-    assert.deepEqual(second.conversations.summaries().map(({ id, title }) => [id, title]), [[conversation.id, prompt]]);
+    assert.deepEqual(
+      second.conversations.summaries().map(({ id, title }) => [id, title]),
+      [[conversation.id, prompt]],
+    );
     assert.deepEqual(await containersOf(second), []);
 
     const { keptOn } = await second.conversations.delete(conversation.id);
@@ -52,7 +59,10 @@ describe('the life of a container', function () {
     const beside = join(scratchFolder(), 'marker');
     writeFileSync(beside, 'marker');
     const backend = await containers.forProjects(' Projects ', repository.root);
-    assert.deepEqual([(await backend.shell()).local, await (await backend.shell()).readFile(beside)], [false, undefined]);
+    assert.deepEqual(
+      [(await backend.shell()).local, await (await backend.shell()).readFile(beside)],
+      [false, undefined],
+    );
 
     const claude = realAgents['Claude Code'];
     const [agent] = [await addRealAgent(window.agents, claude), await addRealAgent(window.agents, realAgents.Codex)];
@@ -64,7 +74,10 @@ describe('the life of a container', function () {
     assert.equal(await conversation.settled(), 'idle');
     assert.match(repository.read('env.txt'), /^ANTHROPIC_BASE_URL=/m);
     assert.doesNotMatch(repository.read('env.txt'), /OPENAI_API_KEY|OH_SE/);
-    assert.deepEqual((await (await conversation.checkout())!.changes()).map(({ path }) => path), ['env.txt']);
+    assert.deepEqual(
+      (await (await conversation.checkout())!.changes()).map(({ path }) => path),
+      ['env.txt'],
+    );
 
     await assert.rejects(window.conversations.start({ ...task, where: 'container' }), /cannot start containers/);
     await containers.remove(backend);
@@ -75,7 +88,12 @@ describe('the life of a container', function () {
   it('is removed as an orphan when no record accounts for it, unless it is another home’s', async () => {
     const window = await containerWindow();
     const make = (home: string) =>
-      window.podman.run('create', `--label=agent-canvas.home=${home}`, '--label=agent-canvas.id=lost', window.podman.settings.image);
+      window.podman.run(
+        'create',
+        `--label=agent-canvas.home=${home}`,
+        '--label=agent-canvas.id=lost',
+        window.podman.settings.image,
+      );
     const other = { ...window, home: scratchFolder() };
     await make(window.home);
     await make(other.home);
@@ -105,7 +123,10 @@ describe('the life of a container', function () {
       const registry = await startRegistry();
       try {
         await failure({ image: `${registry.host}/missing:1` }, /missing:1 could not be downloaded/);
-        const steps = await failure({ image: `${registry.host}/other:1` }, /must be the Agent Server\. I am something else/);
+        const steps = await failure(
+          { image: `${registry.host}/other:1` },
+          /must be the Agent Server\. I am something else/,
+        );
         assert.match(steps.join('\n'), /^Downloading \S+other:1/m);
       } finally {
         registry.close();
