@@ -59,6 +59,8 @@ describe('The automations page', () => {
     assert.equal(await field('Cron').inputValue(), '0 4 29 2 *');
     await assertAccessible(page);
     await click('Create');
+    // The first automation starts the server and the service.
+    await page.getByText('No runs yet.').waitFor({ timeout: 150_000 });
     await click('Run now');
     await page
       .getByRole('row', { name: /Succeeded/ })

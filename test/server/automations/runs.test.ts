@@ -23,10 +23,10 @@ describe('Runs of an automation', () => {
   };
 
   it('drives a real agent from a schedule and from GitHub with no window open, and the work lands', async () => {
-    const codex = realAgents.Codex;
-    const agent = await addRealAgent(window.agents, codex);
+    const claude = realAgents['Claude Code'];
+    const agent = await addRealAgent(window.agents, claude);
     const model = await scriptedModel();
-    const writes = (file: string) => model.script({ tools: [codex.run(`echo done > ${file}`)] }, { text: 'Written.' });
+    const writes = (file: string) => model.script({ tools: [claude.run(`echo done > ${file}`)] }, { text: 'Written.' });
     const [nightly, onIssue] = [writes('nightly.txt'), writes('issue.txt')];
     // Twelve hours away, so that the only slots that pass are the three which the machine sleeps through.
     const daily = { cron: `0 ${(new Date().getUTCHours() + 12) % 24} * * *`, timezone: 'UTC' };
