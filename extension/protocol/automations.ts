@@ -76,7 +76,7 @@ export interface AutomationDetail {
   webhook?: { url: string; signatureHeader: string; sample: string; onlyDeliveries: boolean };
 }
 
-export interface SchedulePreview {
+interface SchedulePreview {
   words: string;
   timezone: string;
   next: number[];

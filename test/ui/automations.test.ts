@@ -4,7 +4,9 @@ import { createRepository } from '../support/repository';
 import { until } from '../support/until';
 import { assertAccessible, openWindow } from '../support/workbench';
 
-describe('The automations page', () => {
+describe('The automations page', function () {
+  // The first test also starts a server and the automation service.
+  this.timeout(240_000);
   const agent = new AcpAgent();
   const repository = createRepository();
   let window;

@@ -12,7 +12,9 @@ import { createRepository, Repository } from '../../support/repository';
 import { scratchFolder } from '../../support/scratch';
 import { deliver, NEVER_SOON, openWindow, SECRET, type Window } from './setup';
 
-describe('Managing automations', () => {
+describe('Managing automations', function () {
+  // The first test also starts a server and the automation service.
+  this.timeout(240_000);
   let window: Window;
   const task = { prompt: 'Do it', agent: { command: new AcpAgent().command } };
   before(async () => void (window = await openWindow()));

@@ -11,7 +11,9 @@ import { addRealAgent, realAgents } from '../../support/real-agents';
 import { until } from '../../support/until';
 import { backdate, deliver, openWindow, SECRET, type Window } from './setup';
 
-describe('Runs of an automation', () => {
+describe('Runs of an automation', function () {
+  // The first test also starts a server and the automation service.
+  this.timeout(240_000);
   let window: Window;
   before(async () => void (window = await openWindow()));
   afterEach(() => window.deleteAll());
