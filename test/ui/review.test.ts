@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AcpAgent } from '../support/acp-agent';
 import { createRepository, Repository } from '../support/repository';
-import { runPath, scratchFolder } from '../support/scratch';
+import { runPath, scratchFolder, scratchHome } from '../support/scratch';
 import { until } from '../support/until';
-import { openWindow, themes } from '../support/workbench';
+import { openWindow } from '../support/workbench';
 
 const source = (edits = {}) =>
   Array.from({ length: 24 }, (_, at) => `${edits[at + 1] ?? `export const n${at + 1} = ${at + 1};`}\n`).join('');
@@ -57,7 +57,13 @@ describe('Review in the editor', () => {
   };
 
   before(async () => {
-    window = await openWindow({ folder: repository.root, settings: { 'git.enabled': false, 'files.autoSave': 'off' } });
+    // Freeing disk space concerns every worktree of a home.
+    const env = { AGENT_CANVAS_HOME: scratchHome() };
+    window = await openWindow({
+      folder: repository.root,
+      env,
+      settings: { 'git.enabled': false, 'files.autoSave': 'off' },
+    });
     page = window.page;
     await window.execute('workbench.view.scm');
   });
@@ -78,11 +84,6 @@ describe('Review in the editor', () => {
     await window.execute('agentCanvas.review', work.id);
     await page.locator('.tab', { hasText: 'Review: Tidy the sources' }).waitFor();
     await lens('Keep Name').waitFor();
-    for (const theme of themes) {
-      await window.setTheme(theme);
-      await window.screenshot(`review-${theme}`);
-    }
-    await window.setTheme('dark');
     await row('icon.png').click();
     await page.locator('.tab', { hasText: 'icon.png (Tidy the sources)' }).waitFor();
     await until(
@@ -91,7 +92,6 @@ describe('Review in the editor', () => {
           .length === 2,
       'both images',
     );
-    await window.screenshot('review-image');
   });
 
   it('rejects and keeps by mouse and by key, moves on, and undoes a reject', async () => {
@@ -99,7 +99,6 @@ describe('Review in the editor', () => {
     await lens('Reject').click();
     await until(() => work.files.read('src/app.txt') === source({ 12: 'second();', 21: 'third();' }));
     await until(async () => (await cursor()) === 'app.txt:12', 'the next hunk');
-    await window.screenshot('review-file');
     await window.execute('workbench.action.focusActiveEditorGroup');
     await page.keyboard.press('Control+Alt+y');
     await until(async () => (await cursor()) === 'app.txt:21', 'the last hunk');
@@ -126,7 +125,6 @@ describe('Review in the editor', () => {
       await button('Add Comment').click();
       await page.locator('.review-widget .comment-body', { hasText: text }).waitFor();
     }
-    await window.screenshot('review-comment');
     await window.reload();
     await page.locator('.statusbar-item', { hasText: 'Send 2 Comments' }).click();
     const prompt = await until(() => agent.prompts.find((text) => text.includes('Why third?')));
@@ -143,7 +141,6 @@ describe('Review in the editor', () => {
     await lens('Keep File').click();
     await page.locator('.tab', { hasText: /Review: Tidy the sources \(4 files\)/ }).waitFor();
     await until(async () => (await page.locator('.tab').count()) === 1, 'one tab');
-    await window.screenshot('review-moved-on');
     await page.locator('.editor-actions').getByRole('button', { name: 'Keep All Changes' }).click();
     await toast('Everything is reviewed').waitFor();
     await row('Kept, not landed').waitFor();
@@ -153,11 +150,9 @@ describe('Review in the editor', () => {
     repository.write({ 'src/app.txt': source({ 12: 'mine();' }) });
     begin('land', work.id);
     await page.locator('.quick-input-list', { hasText: 'As a Pull Request' }).waitFor();
-    await window.screenshot('review-land');
     await window.pick('As Uncommitted Changes');
     await button('Resolve in Merge Editor').click();
     await page.locator('.merge-editor', { hasText: 'Your Folder' }).getByText('second();').first().waitFor();
-    await window.screenshot('review-merge');
     assert.match(repository.read('src/app.txt'), /<<<<<<< folder\nmine\(\);\n=======\nsecond\(\);\n>>>>>>> agent/);
     assert.deepEqual([repository.has('notas.md'), repository.has('src/old.txt')], [true, false]);
     await window.execute('workbench.action.revertAndCloseActiveEditor');
@@ -173,7 +168,6 @@ describe('Review in the editor', () => {
       .locator('.dirty-diff-glyph')
       .first()
       .click({ force: true, position: { x: 1, y: 8 } });
-    await window.screenshot('review-gutter');
     await page.locator('.peekview-widget [aria-label^="Reject Change"]').click();
     await until(() => repository.read('src/app.txt') === source());
     await window.execute('agentCanvas.undoReject', id);
@@ -253,7 +247,6 @@ describe('Review in the editor', () => {
       .locator('.quick-input-list .monaco-list-row', { hasText: 'Take the left' })
       .getByText('has not landed')
       .waitFor();
-    await window.screenshot('review-disk');
     await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await toast('Freed').waitFor();
     assert.deepEqual([left.files.has('way'), right.files.has('way')], [true, false]);
@@ -280,7 +273,6 @@ describe('Review in the editor', () => {
     await page.getByText('The first message of the new branch').waitFor();
     await window.enter('Try again');
     await page.getByRole('dialog').getByText('echo "Dependencies are installed"').waitFor();
-    await window.screenshot('review-consent');
     await button('Run Script').click();
     await until(async () => {
       await window.execute('workbench.action.terminal.selectAll');
