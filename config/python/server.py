@@ -7,6 +7,7 @@ logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
 from openhands.agent_server.__main__ import main
 from openhands.agent_server.event_service import EventService
+from openhands.sdk.agent.acp_agent import ACPAgent
 from openhands.sdk.conversation.impl.local_conversation import LocalConversation
 from openhands.sdk.conversation.state import ConversationState
 from openhands.sdk.event import ActionEvent, ObservationBaseEvent
@@ -46,10 +47,25 @@ def let_condenser_follow():
     LocalConversation._condenser_for_switched_llm = following
 
 
+def restart_dead_agents():
+    """Once its ACP program has died, a conversation would fail at every turn until the server restarts."""
+    astep = ACPAgent.astep
+
+    async def stepping(agent, *args, **kwargs):
+        process = getattr(agent, "_process", None)
+        if process is not None and process.returncode is not None:
+            agent._restart_session_on_next_turn = True
+        return await astep(agent, *args, **kwargs)
+
+    ACPAgent.astep = stepping
+
+
 leave_folders_alone()
 # Settings can ask for a version that lacks what these correct.
 if hasattr(LocalConversation, "_condenser_for_switched_llm"):
     let_condenser_follow()
 if isinstance(getattr(ConversationState, "view", None), property):
     keep_calls_with_their_results()
+if "_restart_session_on_next_turn" in ACPAgent.__private_attributes__:
+    restart_dead_agents()
 main()

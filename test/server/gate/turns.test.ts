@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { GateFolder } from '../../../extension/agents/acp/gate-folder';
 import { acpDriver } from '../../../extension/conversations/acp/driver';
@@ -20,7 +21,13 @@ describe("an ACP agent's turn", () => {
       { say: 'All good.' },
     ]);
     assert.equal(await conversation.settled(), 'idle');
-    assert.deepEqual(await outline(conversation), ['thought: Hmm', 'agent: Let me look.', 'tasks', 'command done', 'agent: All good.']);
+    assert.deepEqual(await outline(conversation), [
+      'thought: Hmm',
+      'agent: Let me look.',
+      'tasks',
+      'command done',
+      'agent: All good.',
+    ]);
     const { rows } = await conversation.rows();
     assert.deepEqual(rows[3].tasks, [{ title: 'Look', state: 'done' }]);
     assert.equal(rows[4].output, '# Sample\n');
@@ -44,7 +51,10 @@ describe("an ACP agent's turn", () => {
     assert.equal(conversation.detail.abilities.mode, 'plan');
     await conversation.setMode('code');
     assert.equal(await next('Build it', { write: 'a.txt', text: '' }), 'idle');
-    assert.deepEqual(agent.received.flatMap(({ params }) => params?.modeId ?? []), ['plan', 'code']);
+    assert.deepEqual(
+      agent.received.flatMap(({ params }) => params?.modeId ?? []),
+      ['plan', 'code'],
+    );
     assert.equal(conversation.detail.abilities.mode, 'code');
   });
 
@@ -129,6 +139,16 @@ describe('an ACP agent that fails', () => {
     await conversation.stop();
   });
 
+  it('goes on with the next message after its gate was killed', async () => {
+    const { agent, conversation, next } = await begin([{ hold: 'killed' }]);
+    await until(() => agent.reached('killed'));
+    const gate = execFileSync('ps', ['-o', 'ppid=', '-p', String(agent.received[0].pid)], { encoding: 'utf8' });
+    process.kill(Number(gate), 'SIGKILL');
+    assert.equal(await conversation.settled(), 'failed');
+    assert.equal(await next('Second'), 'idle');
+    assert.deepEqual(agent.prompts, ['First #1', 'Second #2']);
+  });
+
   it('is told the conversation so far if it cannot load a session, and the failed message on resuming', async () => {
     const { agent, conversation, next } = await begin([{ say: 'Noted' }], { minimal: true });
     assert.equal(await next('Second', { crash: 'oops' }), 'failed');
@@ -149,7 +169,10 @@ describe('an ACP agent that fails', () => {
   it('is named when its program does not exist', async () => {
     const { conversation } = await begin([], { agent: { command: ['no-such-agent'] } });
     assert.equal(await conversation.settled(), 'failed');
-    assert.match((await outline(conversation)).join(), /^notice: Could not start no-such-agent: it was not found[^]*missing\.$/);
+    assert.match(
+      (await outline(conversation)).join(),
+      /^notice: Could not start no-such-agent: it was not found[^]*missing\.$/,
+    );
   });
 
   it('gets a key that was corrected meanwhile', async () => {
@@ -157,16 +180,25 @@ describe('an ACP agent that fails', () => {
     const agent = new AcpAgent();
     const profile = { name: 'Keyed', preset: 'claude-code', command: agent.command };
     const { id } = await agents.profiles.save({ ...profile, keys: { ANTHROPIC_API_KEY: 'dummy-wrong-key' } });
-    const { conversation, repository } = await begin([], { agent: 'Keyed', prompt: agent.prompt('Try', { fail: '401' }), minimal: true });
+    const { conversation, repository } = await begin([], {
+      agent: 'Keyed',
+      prompt: agent.prompt('Try', { fail: '401' }),
+      minimal: true,
+    });
     assert.equal(await conversation.settled(), 'failed');
     await agents.profiles.save({ ...profile, id, keys: { ANTHROPIC_API_KEY: 'dummy-right-key' } });
     await exchange(conversation, agent.prompt('Again', { run: 'printenv ANTHROPIC_API_KEY > key', ask: false }));
     assert.equal(repository.read('key'), 'dummy-right-key\n');
-    assert.equal(existsSync(`${new GateFolder((await sharedServer()).shell, conversation.id).path}/secrets.json`), false);
+    assert.equal(
+      existsSync(`${new GateFolder((await sharedServer()).shell, conversation.id).path}/secrets.json`),
+      false,
+    );
   });
 
   it('leaves no process and no state behind when its conversation is deleted', async () => {
-    const { agent, conversation, repository } = await begin([{ run: 'sleep 600 >/dev/null 2>&1 & echo $! > pid', ask: false }]);
+    const { agent, conversation, repository } = await begin([
+      { run: 'sleep 600 >/dev/null 2>&1 & echo $! > pid', ask: false },
+    ]);
     await conversation.settled();
     const pids = [agent.received[0].pid, Number(repository.read('pid'))];
     assert.ok(pids.every(isRunning));
