@@ -57,6 +57,9 @@ describe('a container that no window starts', function () {
     const options = [
       '--network=slirp4netns:allow_host_loopback=true',
       '--stop-timeout=1',
+      // The server's own --ulimit displaces the configured ones.
+      '--ulimit=nofile=4096:4096',
+      '--ulimit=nproc=4096:4096',
       '--env=LITELLM_LOCAL_MODEL_COST_MAP=True',
       '--env=EXTENSIONS_PATH=/tmp',
       ...lent.map((path) => `--volume=${path}:${path}:ro`),
