@@ -79,8 +79,7 @@ describe('launch', () => {
       await calm();
       const { composer, list } = await ours.reveal();
       const activation = await activationMs(ours);
-      await ours.window.execute('workbench.view.explorer');
-      await ours.window.close();
+      await ours.close();
       return {
         composer,
         activation,
@@ -94,7 +93,7 @@ describe('launch', () => {
     const ready = await timed(() => ours.startServer());
     await calm(10_000);
     const memory = ourMemory();
-    await ours.window.close();
+    await ours.close();
 
     // Its first start and its first page fill every cache, and are not timed.
     await inCanvas(async () => {});

@@ -63,7 +63,7 @@ describe('library', () => {
       const ours = await Ours.window({ env: { AGENT_CANVAS_HOME: home } });
       await calm();
       record({ path: `Click to list, ${setting}`, ours: (await ours.reveal()).list, limit: 200 });
-      await ours.window.close();
+      await ours.close();
     }).timeout(900_000);
   }
 

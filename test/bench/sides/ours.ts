@@ -31,7 +31,8 @@ export class Ours implements Side {
       await window.execute('workbench.view.explorer');
       await window.reload('editor');
     }
-    await expectAtLoad(window.page, 'composerShown', /fake\.html/, { selector: 'textarea', inView: true });
+    const composer = { selector: 'textarea', inView: true, iframe: '#active-frame' };
+    await expectAtLoad(window.page, 'composerShown', /purpose=webviewView/, composer);
     return new Ours(window);
   }
 
@@ -52,7 +53,17 @@ export class Ours implements Side {
     // Looking for the frame takes processor time, so it waits until the page has had its own.
     await calm();
     this.chat = await this.window.webview('chat', 'view');
-    return { composer: (await this.chat.evaluate(() => globalThis.composerShown)) - clicked, list: list - clicked };
+    return {
+      composer: (await this.chat.parentFrame()!.evaluate(() => globalThis.composerShown)) - clicked,
+      list: list - clicked,
+    };
+  }
+
+  /** The next window starts from the Explorer and an empty chat. */
+  async close(): Promise<void> {
+    await this.window.execute('agentCanvas.newConversation');
+    await this.window.execute('workbench.view.explorer');
+    await this.window.close();
   }
 
   async startServer(): Promise<void> {
@@ -113,11 +124,12 @@ export const newcomer = shared(async () => {
 
 /** The same user once the library has caught up. */
 export const settledIn = shared(async () => {
-  const { window } = await newcomer();
+  const ours = await newcomer();
+  const { window } = ours;
   await window.execute('agentCanvas.startServer');
   await window.execute('agentCanvas.addModel', await scriptedModelValues());
   await until(() => indexed() >= history.length, 'the library', 600_000);
-  await window.close();
+  await ours.close();
 });
 
 /** Gives `use` a window with our views shown and the server running, and closes it after. */
@@ -128,6 +140,6 @@ export async function inOurs<T>(use: (ours: Ours) => Promise<T>, options?: Windo
   await ours.connect();
   await ours.reveal();
   const result = await use(ours);
-  await ours.window.close();
+  await ours.close();
   return result;
 }

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
@@ -19,6 +20,7 @@ export interface Figure {
 
 /** Adds a line to `bench-results.json` at once, so that a later failure loses nothing. */
 export function record({ path, ours, peer, target, unit = 'ms', ...more }: Figure): void {
+  assert.ok(Number.isFinite(ours) && Number.isFinite(peer ?? 0), `${path} has no figure.`);
   const file = join(runPath('ROOT'), 'bench-results.json');
   const rounded = (value?: number) => (value === undefined ? null : Number(value.toFixed(2)));
   const line = { path, ours: rounded(ours), peer: rounded(peer), target: target ?? null, unit, ...more };

@@ -6,10 +6,12 @@ export interface Sight {
   text?: string;
   /** It has to be visible and inside the viewport. Without this it need only be in the page. */
   inView?: boolean;
+  /** Looks in this frame of the page, once there is one. */
+  iframe?: string;
 }
 
 /** Runs in the page. Resolves to the time just after the first frame that has the sight was painted. */
-export function whenPainted({ selector, text = '', inView }: Sight): Promise<number> {
+export function whenPainted({ selector, text = '', inView, iframe }: Sight): Promise<number> {
   const holds = (element: Element) => element.textContent.includes(text);
   const isInView = (element: Element): boolean => {
     const inner = text && [...element.children].findLast(holds);
@@ -21,7 +23,8 @@ export function whenPainted({ selector, text = '', inView }: Sight): Promise<num
   return new Promise((resolve, reject) => {
     const look = () => {
       if (Date.now() > deadline) return reject(new Error(`Never saw ${selector} with "${text}".`));
-      if (![...document.querySelectorAll(selector)].some((found) => holds(found) && (!inView || isInView(found))))
+      const root = iframe ? document.querySelector<HTMLIFrameElement>(iframe)?.contentDocument : document;
+      if (![...(root?.querySelectorAll(selector) ?? [])].some((found) => holds(found) && (!inView || isInView(found))))
         return requestAnimationFrame(look);
       // The task that follows an animation frame's callbacks runs once that frame has been laid out and painted.
       void scheduler.postTask(() => resolve(Date.now()), { priority: 'user-blocking' });
