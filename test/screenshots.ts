@@ -28,7 +28,10 @@ describe('Screenshots', () => {
   it('takes the pictures of the README', async () => {
     const shop = new Repository(join(scratchFolder(), 'shop'));
     renameSync(createRepository({ 'src/cart.js': CART, 'README.md': '# Shop\n' }).root, shop.root);
-    const window = await openWindow({ folder: shop.root, settings: { 'agentCanvas.notifications': 'none' } });
+    const window = await openWindow({
+      folder: shop.root,
+      settings: { 'agentCanvas.notifications': 'none', 'diffEditor.renderSideBySide': false },
+    });
     const options = { input_cost_per_token: 0.00003, output_cost_per_token: 0.00015 };
     await window.execute('agentCanvas.addModel', { ...(await scriptedModelValues()), options });
     await window.setTheme('dark');

@@ -94,6 +94,13 @@ export class Upkeep implements Disposable {
     if (!wanted) return;
     const following = (this.following = new Lifetime());
     following.add(this.session.hold());
+    // A new worktree's first edit can come before the editor has begun to watch it.
+    following.add(
+      this.session.onDidChangeRows((change) => {
+        const row = change.kind === 'put' ? change.row : undefined;
+        if (row?.kind === 'tool' && row.tool === 'edit' && row.state === 'done') void this.measure();
+      }),
+    );
     const watching = this.checkout().then(
       (checkout) => checkout && following === this.following && following.add(checkout.watch()),
     );
