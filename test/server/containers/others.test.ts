@@ -64,10 +64,11 @@ describe('a container that no window starts', function () {
       '--env=EXTENSIONS_PATH=/tmp',
       ...lent.map((path) => `--volume=${path}:${path}:ro`),
     ];
-    // The server calls the docker command. Under slirp4netns, the host is at this address.
+    // The server calls the docker command, and waits for its pipes, which Podman's helpers can hold open.
+    // Under slirp4netns, the host is at 10.0.2.2.
     const docker = `#!/bin/bash
 [ "$1" != run ] || { shift; set -- run ${quote(...options)} "\${@/host-gateway/10.0.2.2}"; }
-exec ${quote('env', ...Object.entries(env).map((pair) => pair.join('=')), ...command)} "$@"`;
+exec ${quote('env', ...Object.entries(env).map((pair) => pair.join('=')), ...command)} "$@" 2>> "$0.log"`;
     writeFileSync(join(bin, 'docker'), docker, { mode: 0o755 });
     const runtime = ['OH_CONVERSATION_RUNTIME_SELECTABLE=true', `OH_CONVERSATION_IMAGE=${settings.image}`];
     const server = await startBareServer(await serverInstall(), ['env', `PATH=${bin}:${process.env.PATH}`, ...runtime]);
