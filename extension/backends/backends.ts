@@ -51,7 +51,10 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
     const all = this.all();
     const backend = all.find(({ id }) => id === idOrName) ?? all.find(({ name }) => isSameName(name, idOrName));
     if (backend) return backend;
-    const names = all.filter(({ conversations }) => !conversations).map(({ name }) => name).join(', ');
+    const names = all
+      .filter(({ conversations }) => !conversations)
+      .map(({ name }) => name)
+      .join(', ');
     throw new CanvasError('no-backend', l10n.t('There is no backend “{0}”. These exist: {1}.', idOrName, names));
   }
 

@@ -14,7 +14,8 @@ export function createBackends(options: InWindow): Backends<ManagedBackend>;
 export function createBackends(options: { shell: Shell; beside: Address }): Backends;
 export function createBackends(options: InWindow | { shell: Shell; beside: Address }): Backends {
   const { shell } = options;
-  if ('beside' in options) return new Backends(new BesideBackend(options.beside, shell), { shell, companions: new Companions() });
+  if ('beside' in options)
+    return new Backends(new BesideBackend(options.beside, shell), { shell, companions: new Companions() });
   const { vault, root } = options;
   const companions = new Companions(root);
   const managed = new ManagedBackend(options, companions);

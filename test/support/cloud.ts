@@ -52,7 +52,10 @@ export class CloudStandIn {
     const [route, body] = [`${request.method} ${pathname}`, await text(request)];
     this.requests.push(`${route} ${request.headers['x-org-id'] ?? ''}`.trim());
     if (route === 'POST /oauth/device/authorize') {
-      return [200, { device_code: 'device', user_code: 'ABCD-1234', verification_uri: `${this.url}/verify`, interval: 1 }];
+      return [
+        200,
+        { device_code: 'device', user_code: 'ABCD-1234', verification_uri: `${this.url}/verify`, interval: 1 },
+      ];
     }
     if (route === 'POST /oauth/device/token') {
       return this.verdict === 'confirmed' ? [200, { access_token: this.key }] : [400, { error: this.verdict }];
@@ -63,7 +66,10 @@ export class CloudStandIn {
     const page = (items: unknown[]): Answer => [200, { items, next_page_id: null }];
     switch (route) {
       case 'GET /api/organizations': {
-        const items = [{ id: 'me', name: 'me', is_personal: true }, { id: 'acme', name: 'Acme' }];
+        const items = [
+          { id: 'me', name: 'me', is_personal: true },
+          { id: 'acme', name: 'Acme' },
+        ];
         return [200, { items, current_org_id: 'acme' }];
       }
       case 'GET /api/keys/current':
@@ -71,7 +77,9 @@ export class CloudStandIn {
       case 'GET /api/v1/settings':
         return [200, { provider_tokens_set: { github: null } }];
       case 'GET /api/v1/git/repositories/search':
-        return page([{ id: '1', full_name: 'acme/shop', git_provider: 'github', is_public: false, main_branch: 'main' }]);
+        return page([
+          { id: '1', full_name: 'acme/shop', git_provider: 'github', is_public: false, main_branch: 'main' },
+        ]);
       case 'GET /api/v1/git/branches/search':
         return page(['develop', 'main'].map((name) => ({ name, commit_sha: '0', protected: false })));
       case 'GET /api/v1/app-conversations/search':

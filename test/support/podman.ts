@@ -30,7 +30,9 @@ const prefixOf = (program: string) => dirname(dirname(realpathSync(program)));
 export const sharedPodman = shared(
   async () => {
     const folder = scratchFolder('podman');
-    const [socket, config, registries] = ['socket', 'containers.conf', 'registries.conf'].map((name) => join(folder, name));
+    const [socket, config, registries] = ['socket', 'containers.conf', 'registries.conf'].map((name) =>
+      join(folder, name),
+    );
     writeFileSync(config, CONFIG);
     writeFileSync(registries, '[[registry]]\nlocation="127.0.0.1"\ninsecure=true\n');
     const places = ['root', 'runroot', 'tmpdir'].map((name) => `--${name}=${join(folder, name)}`);

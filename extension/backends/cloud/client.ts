@@ -43,7 +43,11 @@ export async function deviceSignIn(
   const client = cloudClient({ url });
   const grant = await client.startDeviceFlow();
   await show(grant.user_code, requireWebPage(grant.verification_uri_complete));
-  const polling = client.pollForToken(grant.device_code, { interval: grant.interval, timeout: grant.expires_in * 1000, signal });
+  const polling = client.pollForToken(grant.device_code, {
+    interval: grant.interval,
+    timeout: grant.expires_in * 1000,
+    signal,
+  });
   return (await polling.finally(() => signal?.throwIfAborted())).access_token;
 }
 
@@ -53,7 +57,9 @@ export async function organisationsOf(login: Login) {
   const [{ items, currentOrgId }, key] = await Promise.all([
     client.getOrganizations(),
     // Keys from before there were organisations have no such record.
-    client.getCurrentApiKey().catch((error: unknown) => (hasCode(error, 'http-400') ? undefined : Promise.reject(error))),
+    client
+      .getCurrentApiKey()
+      .catch((error: unknown) => (hasCode(error, 'http-400') ? undefined : Promise.reject(error))),
   ]);
   const usable = items.filter(({ id }) => !key?.org_id || id === key.org_id);
   return usable.sort((a, b) => Number(b.id === currentOrgId) - Number(a.id === currentOrgId));

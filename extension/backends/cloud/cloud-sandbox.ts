@@ -94,7 +94,10 @@ export class CloudSandbox extends BareBackend {
   }
 
   protected async open(work: Required<Work>): Promise<Connection> {
-    const [{ Connection }, { requireEncrypted }] = await Promise.all([import('../server/connection'), import('./client')]);
+    const [{ Connection }, { requireEncrypted }] = await Promise.all([
+      import('../server/connection'),
+      import('./client'),
+    ]);
     const app = await this.wake(work);
     const url = requireEncrypted(app.conversation_url!.replace(/\/api\/conversations\/[^/]+$/, ''));
     // The account's next round joins it again, with the key that it has by then.

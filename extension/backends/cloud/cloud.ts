@@ -127,7 +127,8 @@ export class Cloud implements Account, Disposable {
       const conversations = v.parse(v.array(Entry), items);
       const account = await this.file.read();
       if (!account) return;
-      if (!isDeepStrictEqual(conversations, account.conversations)) await this.file.write({ ...account, conversations });
+      if (!isDeepStrictEqual(conversations, account.conversations))
+        await this.file.write({ ...account, conversations });
       this.list(conversations);
       for (const app of items) this.entries.get(dashed(app.id))?.sandbox.follow(app);
     });

@@ -154,7 +154,12 @@ export class Containers implements Harbour, Disposable {
     for (const path of [files.boot, ...['home', ...LENT].map((inside) => join(files.state, inside))]) {
       await mkdir(path, { recursive: true, mode: 0o700 });
     }
-    await files.record.write({ ...about, encryptionKey: randomBytes(32).toString('hex'), admitted: [], conversations: [] });
+    await files.record.write({
+      ...about,
+      encryptionKey: randomBytes(32).toString('hex'),
+      admitted: [],
+      conversations: [],
+    });
     await this.read(id);
     return this.entries.get(id)!.backend;
   }

@@ -16,7 +16,9 @@ const Context = v.object({ Endpoints: v.object({ docker: v.object({ Host: v.stri
 /** The engine's socket, chosen as the docker command would: `DOCKER_HOST`, the current context, the usual places. */
 export async function findSocket(shell: Shell, env: Environment): Promise<string> {
   if (process.platform === 'win32') {
-    const message = l10n.t('Containers see folders at their own paths, which Windows cannot do. Open the folder in WSL.');
+    const message = l10n.t(
+      'Containers see folders at their own paths, which Windows cannot do. Open the folder in WSL.',
+    );
     throw new CanvasError('no-engine', message);
   }
   const host = env.DOCKER_HOST?.trim() || (await contextHost(shell, env));
@@ -49,7 +51,10 @@ async function contextHost(shell: Shell, env: Environment): Promise<string | und
   if (!name || name === 'default') return undefined;
   const context = await read(Context, 'contexts', 'meta', createHash('sha256').update(name).digest('hex'), 'meta.json');
   if (context) return context.Endpoints.docker.Host;
-  throw new CanvasError('no-engine', l10n.t('Docker has no context “{0}”. Choose one with “docker context use”.', name));
+  throw new CanvasError(
+    'no-engine',
+    l10n.t('Docker has no context “{0}”. Choose one with “docker context use”.', name),
+  );
 }
 
 function usualSockets(env: Environment): string[] {

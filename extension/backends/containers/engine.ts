@@ -101,7 +101,9 @@ export class Engine {
   }
 
   async lastLines(id: string): Promise<string> {
-    const output = await this.ask(this.docker.getContainer(id).logs({ stdout: true, stderr: true, tail: LINES_IN_ERROR }));
+    const output = await this.ask(
+      this.docker.getContainer(id).logs({ stdout: true, stderr: true, tail: LINES_IN_ERROR }),
+    );
     const [input, lines] = [new PassThrough(), new PassThrough()];
     this.docker.modem.demuxStream(input, lines, lines);
     input.on('end', () => lines.end()).end(output);
@@ -139,7 +141,8 @@ export class Engine {
         const message = l10n.t('You may not use {0}. Join the docker group, or use rootless Podman.', this.socket);
         throw new CanvasError('no-engine', message);
       }
-      if (hasCode(error, 'ENOENT', 'ECONNREFUSED')) throw noEngine(l10n.t('No container engine answers at {0}.', this.socket));
+      if (hasCode(error, 'ENOENT', 'ECONNREFUSED'))
+        throw noEngine(l10n.t('No container engine answers at {0}.', this.socket));
       throw new CanvasError('engine', l10n.t('The container engine failed: {0}', detailOf(error)));
     } finally {
       clearTimeout(timer);

@@ -69,7 +69,7 @@ async function awaitServer(engine: Engine, container: string, signal: AbortSigna
   const seconds = defaults.limits.containerStartSeconds;
   const failure = async (what: string) =>
     new CanvasError('container-failed', `${what} ${await engine.lastLines(container)}`, { fix: settingsFix() });
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; ) {
+  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline;) {
     const running = await engine.running(container);
     if (!running) throw await failure(l10n.t('The container ended at once. Its entrypoint must be the Agent Server.'));
     const port = running.NetworkSettings.Ports?.[`${SERVER_PORT}/tcp`]?.[0]?.HostPort;

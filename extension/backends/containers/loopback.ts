@@ -33,7 +33,8 @@ export function loopbackAddressOf(value: unknown): string | undefined {
   const url = typeof value === 'string' ? URL.parse(value) : null;
   if (!url || !['http:', 'https:'].includes(url.protocol)) return undefined;
   const { hostname, port, protocol } = url;
-  const isHere = ['localhost', '[::1]', '0.0.0.0'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
+  const isHere =
+    ['localhost', '[::1]', '0.0.0.0'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
   return isHere ? `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}` : undefined;
 }
 
@@ -66,7 +67,10 @@ export async function awaitBridge(shell: Shell, address: string): Promise<void> 
   if (code === 0) return;
   const message =
     code === NOT_FOUND
-      ? l10n.t('{0} is on this machine, and the container needs Node.js to reach it. Use an image that has it.', address)
+      ? l10n.t(
+          '{0} is on this machine, and the container needs Node.js to reach it. Use an image that has it.',
+          address,
+        )
       : l10n.t('{0} is on this machine, and the container cannot listen on that port. Use one above 1023.', address);
   throw new CanvasError('no-bridge', message);
 }

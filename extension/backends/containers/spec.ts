@@ -44,7 +44,12 @@ export function specOf(
   settings: ContainerSettings,
   { isPodman, isRootless, hasSelinux, cpus }: Traits,
 ): ContainerCreateOptions {
-  const bind = (Source: string, Target: string, ReadOnly: boolean) => ({ Type: 'bind' as const, Source, Target, ReadOnly });
+  const bind = (Source: string, Target: string, ReadOnly: boolean) => ({
+    Type: 'bind' as const,
+    Source,
+    Target,
+    ReadOnly,
+  });
   const env = {
     ...QUIET,
     HOME: `${INSIDE}/home`,

@@ -72,7 +72,10 @@ export async function pickRepository(cloud: Cloud, title: string) {
   const { repository } = await search(title, l10n.t('Which repository?'), async (query) => {
     const pages = await Promise.all(providers.map((provider) => client.searchRepositories({ provider, query })));
     const found = pages.flatMap(({ items }) => items);
-    return [...found.map((each) => ({ label: each.full_name, description: each.git_provider, repository: each })), none];
+    return [
+      ...found.map((each) => ({ label: each.full_name, description: each.git_provider, repository: each })),
+      none,
+    ];
   });
   if (!repository) return undefined;
   const { full_name: name, git_provider: provider, main_branch: main } = repository;
@@ -88,7 +91,11 @@ export async function pickRepository(cloud: Cloud, title: string) {
 const TYPING_MS = 250;
 
 /** A pick whose items the server finds, since an account may have more than one page holds. */
-function search<T extends vscode.QuickPickItem>(title: string, placeholder: string, find: (query: string) => Promise<T[]>) {
+function search<T extends vscode.QuickPickItem>(
+  title: string,
+  placeholder: string,
+  find: (query: string) => Promise<T[]>,
+) {
   const pick = Object.assign(vscode.window.createQuickPick<T>(), { title, placeholder, ignoreFocusOut: true });
   let timer: NodeJS.Timeout | undefined;
   return new Promise<T>((resolve, reject) => {

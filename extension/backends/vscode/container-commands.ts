@@ -14,7 +14,11 @@ import { describe } from './tree';
 /** Each command takes a backend's id, and asks when it has none. */
 export function registerContainerCommands(backends: Backends): Disposable {
   const { containers } = backends;
-  const on = (name: string, fits: (backend: ContainerBackend) => boolean, run: (backend: ContainerBackend) => unknown) =>
+  const on = (
+    name: string,
+    fits: (backend: ContainerBackend) => boolean,
+    run: (backend: ContainerBackend) => unknown,
+  ) =>
     command(name, async (id?: string) => {
       await backends.loaded;
       const items = (id ? [backends.get(id)] : backends.all())
@@ -39,7 +43,8 @@ export function registerContainerCommands(backends: Backends): Disposable {
       await containers.remove(backend);
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration('agentCanvas.container')) inBackground('Saving the settings', containers.settings());
+      if (change.affectsConfiguration('agentCanvas.container'))
+        inBackground('Saving the settings', containers.settings());
     }),
   );
 }
@@ -52,7 +57,11 @@ async function addProjects({ containers, managed }: Backends): Promise<void> {
     containers.cleanName(text),
   );
   await withProgress(name, (work) => containers.forProjects(name, folder, work));
-  const message = l10n.t('{0} is ready, and sees only {1}. Choose it as the backend of a new conversation.', name, folder);
+  const message = l10n.t(
+    '{0} is ready, and sees only {1}. Choose it as the backend of a new conversation.',
+    name,
+    folder,
+  );
   void vscode.window.showInformationMessage(withoutLinks(message));
 }
 

@@ -23,9 +23,9 @@ export class ContainerTerminal implements vscode.Pseudoterminal {
     if (!this.backend.server) this.written.fire(`\x1b[2m${l10n.t('Starting the container…')}\x1b[0m\r\n`);
     // After a failure the terminal stays open, so that the reason can be read.
     this.session = this.start().catch((error: unknown) => {
- this.written.fire(`${messageOf(error).replaceAll('\n', '\r\n')}\r\n`);
- return undefined;
-});
+      this.written.fire(`${messageOf(error).replaceAll('\n', '\r\n')}\r\n`);
+      return undefined;
+    });
     if (dimensions) this.setDimensions(dimensions);
   }
 
@@ -51,6 +51,10 @@ export class ContainerTerminal implements vscode.Pseudoterminal {
   }
 
   private use(action: (session: Session) => unknown): void {
-    if (this.session) inBackground('The container’s terminal', this.session.then((session) => session && action(session)));
+    if (this.session)
+      inBackground(
+        'The container’s terminal',
+        this.session.then((session) => session && action(session)),
+      );
   }
 }

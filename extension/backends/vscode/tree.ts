@@ -24,14 +24,21 @@ export function registerTree(backends: Backends): Disposable {
     backends.onDidChange(() => changed.fire()),
     vscode.window.registerTreeDataProvider<string>('agentCanvas.backends', {
       onDidChangeTreeData: changed.event,
-      getChildren: (parent) => (parent ? [] : backends.all().filter(deservesRow).map(({ id }) => id)),
+      getChildren: (parent) =>
+        parent
+          ? []
+          : backends
+              .all()
+              .filter(deservesRow)
+              .map(({ id }) => id),
       getTreeItem: (id) => rowOf(backends.get(id)),
     }),
   );
 }
 
 /** What belongs to one conversation is listed only while it uses this machine. */
-export const deservesRow = ({ kind, state }: Backend) => kind !== 'cloud' && (kind !== 'container' || state.name !== 'stopped');
+export const deservesRow = ({ kind, state }: Backend) =>
+  kind !== 'cloud' && (kind !== 'container' || state.name !== 'stopped');
 
 export function describe({ state, server }: Backend): string {
   switch (state.name) {

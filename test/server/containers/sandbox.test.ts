@@ -18,13 +18,19 @@ describe('a conversation in a container of its own', function () {
   this.timeout(300_000);
   const agent = new AcpAgent();
   const outside = scratchFolder('outside');
-  const repository = createRepository({ 'a.txt': 'one\n', '.gitignore': '.env*\n', '.worktreeinclude': '.env.listed\n' });
+  const repository = createRepository({
+    'a.txt': 'one\n',
+    '.gitignore': '.env*\n',
+    '.worktreeinclude': '.env.listed\n',
+  });
   let window: Awaited<ReturnType<typeof containerWindow>>;
   let conversation: Awaited<ReturnType<typeof window.conversations.start>>;
   let script: ReturnType<Awaited<ReturnType<typeof scriptedModel>>['script']>;
   const filesOf = () => new ContainerFiles(window.shell, conversation.backend.id);
   const containers = async () =>
-    (await window.podman.run('ps', '-aq', `--filter=label=agent-canvas.home=${window.home}`)).stdout.split('\n').filter(Boolean);
+    (await window.podman.run('ps', '-aq', `--filter=label=agent-canvas.home=${window.home}`)).stdout
+      .split('\n')
+      .filter(Boolean);
 
   /** Has the agent run a command in a turn of its own, and gives the output. */
   async function agentRuns(command: string) {
@@ -40,7 +46,11 @@ describe('a conversation in a container of its own', function () {
     chmodSync(repository.root, 0o700);
     window = await containerWindow({ settings: { folders: { [agent.command[2]]: 'write' }, memoryMegabytes: 3000 } });
     script = (await scriptedModel()).script({ text: 'Ready.' });
-    conversation = await window.conversations.start({ prompt: script.prompt('Hello'), folder: repository.root, where: 'container' });
+    conversation = await window.conversations.start({
+      prompt: script.prompt('Hello'),
+      folder: repository.root,
+      where: 'container',
+    });
     assert.equal(await conversation.settled(), 'idle');
   });
 
@@ -51,7 +61,10 @@ describe('a conversation in a container of its own', function () {
     await conversation.send({ text: script.prompt('Make a file') });
     assert.equal(await conversation.settled(), 'idle');
     assert.equal(statSync(join(directory, 'new.txt')).uid, process.getuid!());
-    assert.deepEqual((await (await conversation.checkout())!.changes()).map(({ path }) => path), ['new.txt']);
+    assert.deepEqual(
+      (await (await conversation.checkout())!.changes()).map(({ path }) => path),
+      ['new.txt'],
+    );
     assert.equal(repository.has('new.txt'), false);
     assert.equal(window.backends.managed.server, undefined);
   });
@@ -60,7 +73,12 @@ describe('a conversation in a container of its own', function () {
     const [{ HostConfig, Config }] = JSON.parse((await window.podman.run('inspect', ...(await containers()))).stdout);
     const { Memory, PidsLimit, NanoCpus, PortBindings } = HostConfig;
     assert.deepEqual([Memory, PidsLimit, NanoCpus > 0], [3000 * 2 ** 20, 1024, true]);
-    assert.deepEqual(Object.values(PortBindings).flat().map(({ HostIp }) => HostIp), ['127.0.0.1']);
+    assert.deepEqual(
+      Object.values(PortBindings)
+        .flat()
+        .map(({ HostIp }) => HostIp),
+      ['127.0.0.1'],
+    );
     assert.equal(Config.User, `${process.getuid!()}:${process.getgid!()}`);
     const { client, shell } = conversation.backend.server!;
     assert.match(String(await shell.readFile('/proc/self/status')), /CapBnd:\s0+\n[^]*NoNewPrivs:\s1/);
@@ -71,7 +89,13 @@ describe('a conversation in a container of its own', function () {
     const other = createServer((_, response) => response.end('port-marker')).listen(0, '127.0.0.1');
     await once(other, 'listening');
     const ask = `fetch('http://127.0.0.1:${other.address().port}').then((r) => r.text()).then(console.log, () => console.log('refused'))`;
-    const files = [`${outside}/marker`, repository.path('.env'), '.env', repository.path('.git/config'), filesOf().record.path];
+    const files = [
+      `${outside}/marker`,
+      repository.path('.env'),
+      '.env',
+      repository.path('.git/config'),
+      filesOf().record.path,
+    ];
     const output = await agentRuns(`cat ${files.join(' ')} .env.listed; node -e "${ask}"`).finally(() => other.close());
     assert.equal(output.match(/No such file/g)?.length, files.length);
     assert.match(output, /listedrefused\n$/);
@@ -120,7 +144,12 @@ describe('a conversation in a container of its own', function () {
   it('keeps its agent and checkout, whatever its server comes to say of them', async () => {
     const { conversations } = conversation.backend.server!.client;
     const { tags } = await conversations.getConversation(conversation.id);
-    const changed = { canvasagent: 'Claude Code', canvascheckout: 'other', canvasplace: 'folder', canvasfolder: outside };
+    const changed = {
+      canvasagent: 'Claude Code',
+      canvascheckout: 'other',
+      canvasplace: 'folder',
+      canvasfolder: outside,
+    };
     await conversations.updateConversation(conversation.id, { tags: { ...tags, ...changed } });
     await conversation.rename('Renamed');
     const { agent, checkout, place, folder } = conversation.summary;
@@ -130,7 +159,12 @@ describe('a conversation in a container of its own', function () {
   it('ends its whole tree of processes when stopped, and is then listed and read in a new window with nothing started', async () => {
     const word = `orphan-${conversation.id}`;
     const isAlive = () =>
-      readdirSync('/proc').some((pid) => /^\d+$/.test(pid) && existsSync(`/proc/${pid}`) && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(word));
+      readdirSync('/proc').some(
+        (pid) =>
+          /^\d+$/.test(pid) &&
+          existsSync(`/proc/${pid}`) &&
+          readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes(word),
+      );
     await agentRuns(`(node -e "setInterval(() => {}, 1000)" ${word} &); echo late > late.txt`);
     await until(isAlive, 'the grandchild');
     await conversation.backend.stop();
@@ -140,7 +174,10 @@ describe('a conversation in a container of its own', function () {
     window = await containerWindow(window);
     conversation = window.conversations.get(conversation.id);
     assert.match(await conversation.markdown(), /Made it\./);
-    assert.deepEqual((await (await conversation.checkout())!.changes()).map(({ path }) => path), ['late.txt']);
+    assert.deepEqual(
+      (await (await conversation.checkout())!.changes()).map(({ path }) => path),
+      ['late.txt'],
+    );
     assert.deepEqual([conversation.backend.state.name, await containers()], ['stopped', []]);
   });
 
@@ -155,7 +192,10 @@ describe('a conversation in a container of its own', function () {
   });
 
   it('names a program that the image lacks, and keeps the container', async () => {
-    const handing = handOff(window.conversations, conversation, { agent: { command: ['/opt/none'] }, purpose: 'review' });
+    const handing = handOff(window.conversations, conversation, {
+      agent: { command: ['/opt/none'] },
+      purpose: 'review',
+    });
     await assert.rejects(handing, /The container has no program “\/opt\/none”/);
     assert.equal((await containers()).length, 1);
   });

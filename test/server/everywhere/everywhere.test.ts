@@ -18,7 +18,11 @@ interface Scene<P> {
 }
 
 /** The same story, wherever the agent runs. `more` adds tests that go on from its end. */
-function story<P extends Place>(name: string, arrange: (agent: AcpAgent) => Promise<P>, more?: (scene: () => Scene<P>) => void) {
+function story<P extends Place>(
+  name: string,
+  arrange: (agent: AcpAgent) => Promise<P>,
+  more?: (scene: () => Scene<P>) => void,
+) {
   describe(`a conversation ${name}`, function () {
     this.timeout(300_000);
     const agent = new AcpAgent();
@@ -45,7 +49,13 @@ function story<P extends Place>(name: string, arrange: (agent: AcpAgent) => Prom
         { hold: 'midway' },
         { say: 'Changed both.' },
       );
-      conversation = await place.window.conversations.start({ ...place.task, folder, agent, prompt, approvals: 'always' });
+      conversation = await place.window.conversations.start({
+        ...place.task,
+        folder,
+        agent,
+        prompt,
+        approvals: 'always',
+      });
       assert.equal(await conversation.settled(), 'waiting');
       assert.match(conversation.summary.request!.title, /echo two/);
       assert.equal(await inCheckout('b.txt'), undefined);
@@ -113,7 +123,10 @@ story('on a server whose disk this machine cannot see', hiddenDisk, (scene) => {
       relay.latencyMs = 150;
       relay.requests.length = 0;
       const changes = await (await new Checkouts().open(shell, conversation.id)).changes();
-      assert.deepEqual(changes.map(({ path, hunks }) => [path, hunks.length]), [['a.txt', 1]]);
+      assert.deepEqual(
+        changes.map(({ path, hunks }) => [path, hunks.length]),
+        [['a.txt', 1]],
+      );
       const trips = relay.requests.filter((request) => !request.includes('/api/conversations/'));
       assert.ok(trips.length <= 3, trips.join('\n'));
     } finally {
@@ -126,7 +139,12 @@ story('on a server whose disk this machine cannot see', hiddenDisk, (scene) => {
     const { place, agent, conversation } = scene();
     const local = createRepository({ 'a.txt': 'one\n' });
     const prompt = agent.prompt('Add one', { write: 'far.txt', text: 'far\n', ask: false });
-    const other = await place.window.conversations.start({ ...place.task, folder: conversation.summary.folder, agent, prompt });
+    const other = await place.window.conversations.start({
+      ...place.task,
+      folder: conversation.summary.folder,
+      agent,
+      prompt,
+    });
     assert.equal(await other.settled(), 'idle');
     assert.deepEqual((await (await other.checkout())!.landIn(place.window.shell, local.root)).conflicts, []);
     assert.equal(local.read('far.txt'), 'far\n');

@@ -29,7 +29,13 @@ describe('the settings of containers', () => {
   });
 
   it('bridge only web addresses on loopback', () => {
-    const values = ['http://LOCALHOST:11434/v1', 'https://[::1]/', 'http://127.0.0.1.example.com', 'postgres://localhost:5432', 'key'];
+    const values = [
+      'http://LOCALHOST:11434/v1',
+      'https://[::1]/',
+      'http://127.0.0.1.example.com',
+      'postgres://localhost:5432',
+      'key',
+    ];
     assert.deepEqual(values.map(loopbackAddressOf), ['localhost:11434', '[::1]:443', undefined, undefined, undefined]);
   });
 });
@@ -39,7 +45,13 @@ if (process.platform !== 'win32') {
   describe('the container engine', () => {
     it('is the one that DOCKER_HOST names, or else that of the current context', async () => {
       const DOCKER_CONFIG = scratchFolder('docker');
-      const meta = join(DOCKER_CONFIG, 'contexts', 'meta', createHash('sha256').update('colima').digest('hex'), 'meta.json');
+      const meta = join(
+        DOCKER_CONFIG,
+        'contexts',
+        'meta',
+        createHash('sha256').update('colima').digest('hex'),
+        'meta.json',
+      );
       await shell.writeFile(meta, JSON.stringify({ Endpoints: { docker: { Host: 'unix:///my vm/docker.sock' } } }));
       await shell.writeFile(join(DOCKER_CONFIG, 'config.json'), '\uFEFF{\r\n"currentContext": "colima"\r\n}');
       assert.equal(await findSocket(shell, { DOCKER_CONFIG }), '/my vm/docker.sock');
@@ -53,11 +65,15 @@ if (process.platform !== 'win32') {
 
     it('is named, with what to do, when it does not answer', async () => {
       const socket = join(scratchFolder(), 'none.sock');
-      await assert.rejects(new Engine(socket).traits(), ({ message }) => message.includes(socket) && /Start Docker/.test(message));
+      await assert.rejects(
+        new Engine(socket).traits(),
+        ({ message }) => message.includes(socket) && /Start Docker/.test(message),
+      );
     });
 
     it('is asked for the user’s own uid in the way that its mode needs, and for no more processors than it has', () => {
-      const spec = (traits: object) => specOf(new ContainerFiles(shell, 'id'), [], checkSettings(), { cpus: 1, ...traits });
+      const spec = (traits: object) =>
+        specOf(new ContainerFiles(shell, 'id'), [], checkSettings(), { cpus: 1, ...traits });
       assert.equal(spec({ isRootless: true }).User, '0:0');
       assert.equal(spec({ isRootless: true, isPodman: true }).HostConfig!.UsernsMode, 'keep-id');
       assert.deepEqual([spec({}).HostConfig!.UsernsMode, spec({}).HostConfig!.NanoCpus], [undefined, 1e9]);
