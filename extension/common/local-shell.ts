@@ -21,6 +21,8 @@ export class LocalShell implements Shell {
       env: options.env,
       input: options.input ?? '',
       cancelSignal: options.signal,
+      // What it started would hold its output open, and go on writing.
+      killDescendants: options.signal !== undefined,
       encoding: 'buffer',
       stripFinalNewline: false,
       maxBuffer: LARGEST_OUTPUT,
