@@ -4,6 +4,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 /** Names of files and folders that decide what tools and agents run. */
 const CONFIGURATION = [
   /^\.(?!git(ignore|keep)$)/,
+  // It makes its folder a git repository, whose `config` can have a mere `git status` run a program.
+  /^head$/,
   /^(agents|claude|gemini)(\.\w+)?\.md$/,
   /^(package|composer|deno|opencode)\.jsonc?$/,
   /^((gnu)?make|just|rake|gem|docker|container|jenkins|vagrant)file(\.|$)/,

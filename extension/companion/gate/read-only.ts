@@ -29,20 +29,31 @@ const CONDITIONAL = new Map<string, (args: string[]) => boolean>([
   ],
 ]);
 
+const QUOTED = /'([^']*)'|"([^"]*)"/g;
+const unquoted = (word: string) => word.replaceAll(QUOTED, '$1$2');
+
+/** The shell turns a pattern into the names of files, and a file can be named like an option. */
+const mayExpandToOption = (word: string) => /^[-*?]/.test(unquoted(word)) && /[*?]/.test(word.replaceAll(QUOTED, ''));
+
 /** The commands of a line, each as its words; `undefined` if the line uses more of the shell than we can vouch for. */
 export function simpleCommands(line: string): string[][] | undefined {
+  // To PowerShell, curly quotes are quotes too.
+  if (/[‘-„]/.test(line)) return undefined;
   const text = line.trim();
   const commands: string[][] = [[]];
   let read = 0;
   for (const [token, , operator, word] of text.matchAll(TOKEN)) {
     read += token.length;
     if (operator) commands.push([]);
-    if (word) commands.at(-1)!.push(word.replaceAll(/'([^']*)'|"([^"]*)"/g, '$1$2'));
+    if (word) commands.at(-1)!.push(word);
   }
   return read === text.length ? commands : undefined;
 }
 
 export function isReadOnly(line: string): boolean {
-  const harmless = ([program = '', ...args]: string[]) => HARMLESS.has(program) || CONDITIONAL.get(program)?.(args);
+  const harmless = (words: string[]) => {
+    const [program = '', ...args] = words.map(unquoted);
+    return HARMLESS.has(program) || (!words.some(mayExpandToOption) && CONDITIONAL.get(program)?.(args));
+  };
   return simpleCommands(line)?.every(harmless) ?? false;
 }

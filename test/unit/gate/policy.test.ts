@@ -27,6 +27,7 @@ describe("the gate's policy", () => {
       'grep "a\\.b" x 2>&1 | sort -u | uniq -c',
       "find . -name '*.ts'",
       'sed -n 1,20p README.md',
+      'wc -l *.ts; rg a src/*.ts; rg --glob="*.ts" a; find . -name "*.md"',
       'git branch --show-current\n',
     ];
     assert.deepEqual(
@@ -65,6 +66,10 @@ describe("the gate's policy", () => {
       'sort -ro a b',
       'uniq a b',
       'rg --pre ./x a',
+      'rg a *',
+      'find . -de*',
+      "sed -n 1p ''?i",
+      "echo 'a’; rm a; ‘b'",
       'constructor',
     ];
     assert.deepEqual(
@@ -100,6 +105,7 @@ describe("the gate's policy", () => {
       'Makefile',
       'vite.config.ts',
       'CLAUDE.md',
+      'nested/HEAD',
     ];
     const allowed = [...ordinary, ...elsewhere, ...configuring].filter((path) => policy.allows(edit(path), false));
     assert.deepEqual(allowed, ordinary);
