@@ -47,7 +47,8 @@ grep -v -e '^:160000' -e '^:[0-7]* 160000' "$T/all" | new_side >"$T/entries"
 [ -s "$T/entries" ] || exit 0
 amend "$head" <"$T/entries" >/dev/null
 GIT_INDEX_FILE=$T/amended.index git -c core.splitIndex=false commit -q -F "$T/message" >&2
-quiet update-index --index-info <"$T/entries"
+# A hook may have changed what went in.
+g none diff-tree -r "$head" HEAD | new_side | quiet update-index --index-info
 quiet update-index -q --refresh >/dev/null || :
 git rev-parse HEAD`;
 

@@ -33,7 +33,8 @@ fi
 prefix=$(git rev-parse --show-prefix)
 if [ -n "$prefix" ] && git -c core.fsmonitor=false check-ignore -q .; then exit 0; fi
 echo "$prefix"; part
-git rev-parse --show-toplevel; part
+top=$(git rev-parse --show-toplevel); echo "$top"; part
+if (cd "./$(git rev-parse --show-cdup)" && [ . -ef "$top" ]); then echo yes; fi; part
 git rev-parse --path-format=absolute --git-common-dir; part
 git rev-parse --path-format=absolute --git-path index; part
 git config --path core.excludesFile || echo "${'${XDG_CONFIG_HOME:-$HOME/.config}'}/git/ignore"; part
@@ -45,19 +46,13 @@ export async function locate(shell: Shell, folder: string): Promise<Location> {
     throw new CanvasError('no-folder', l10n.t('"{0}" is not the full path of a folder.', folder));
   }
   const vars = { FOLDER: portable(shell, folder) };
-  const [version = '', found, prefix = '', top, gitDir = '', index = '', excludes = '', head, branch] = await ask(
-    shell,
-    LOCATE,
-    { vars },
-  );
+  const [version = '', found, prefix = '', top, leadsToTop, ...rest] = await ask(shell, LOCATE, { vars });
+  const [gitDir = '', index = '', excludes = '', head, branch] = rest;
   checkVersion(version);
   if (!found) throw noFolder(folder);
   if (!top) return { source: shell.path.resolve(folder), prefix: '' };
   // Git resolves links. The editor knows files by the path that the user opened, so that is kept where it can be.
-  const opened = portable(shell, shell.path.resolve(folder)) + '/';
-  const source = shell.path.resolve(
-    opened.endsWith(`/${prefix}`) ? opened.slice(0, opened.length - prefix.length) : top,
-  );
+  const source = leadsToTop ? shell.path.resolve(folder, prefix.replaceAll(/[^/]+/g, '..')) : shell.path.resolve(top);
   const repository = { gitDir, index, excludes: [excludes, `${gitDir}/info/exclude`] };
   return { source, prefix, repository, head: head || undefined, branch: branch || undefined };
 }

@@ -257,6 +257,25 @@ describe('Landing', () => {
     });
   }
 
+  it('leaves nothing staged when a hook reformats what it commits', async () => {
+    const repository = createRepository({ a: 'one\n' });
+    repository.write({ '.git/hooks/pre-commit': '#!/bin/sh\necho formatted >a; git add a' });
+    run(repository.root, 'chmod +x .git/hooks/pre-commit');
+    const checkout = await checkOut(repository, { place });
+    await turn(checkout, '1', { a: 'two\n' });
+    await checkout.landWith({ message: 'Land it' });
+    assert.deepEqual([repository.git('show', 'HEAD:a'), repository.git('status', '--short')], ['formatted', '']);
+  });
+
+  it('goes into the repository when the folder is a link to one of its subfolders', async () => {
+    const [repository, links] = [createRepository({ 'web/a': 'one\n' }), new Repository(scratchFolder())];
+    run(links.root, `ln -s '${repository.path('web')}' web`);
+    const checkout = await checkOut(repository, { place, folder: links.path('web') });
+    await turn(checkout, '1', 'echo two >a; echo new >../b');
+    await checkout.land();
+    assert.deepEqual([repository.git('status', '--short'), links.has('b')], [' M web/a\n?? b', false]);
+  });
+
   it("pushes a branch without the user's uncommitted files, and pulls", async () => {
     const [repository, remote] = [createRepository(), new Repository(scratchFolder())];
     repository.write({ private: 'p\n' });
