@@ -12,6 +12,7 @@ const SUPERVISOR_SCRIPTS = ['keeper.py', 'server.py'];
 const POSIX_LAUNCHER = `#!/bin/sh
 here=$(dirname "$0")
 program="$here/$1.js"
+case $1 in runner*) least=22 ;; *) least=20 ;; esac
 shift
 export ELECTRON_RUN_AS_NODE=1
 if [ -f "$here/node-path" ]; then
@@ -22,10 +23,10 @@ for node in "$(command -v node)" "$HOME"/.vscode-server*/cli/servers/*/server/no
   "$HOME"/.vscode-remote/bin/*/node /vscode/bin/*/*/node "$HOME"/.nvm/versions/node/*/bin/node "$HOME"/.local/bin/node \\
   /opt/homebrew/bin/node /usr/local/bin/node /usr/lib/code-server/lib/node /usr/share/code/code \\
   /snap/code/current/usr/share/code/code; do
-  [ -x "$node" ] && "$node" -e 'process.exit(+(parseInt(process.versions.node) < 20))' < /dev/null &&
+  [ -x "$node" ] && "$node" -e "process.exit(+(parseInt(process.versions.node) < $least))" < /dev/null &&
     exec "$node" "$program" "$@"
 done
-echo 'Agent Canvas needs Node.js 20 or later on this machine. Install it from https://nodejs.org.' >&2
+echo "Agent Canvas needs Node.js $least or later on this machine. Install it from https://nodejs.org." >&2
 exit 127
 `;
 
@@ -72,7 +73,7 @@ export class Companions {
       place(shell, launcherOf(shell), isWindows(shell) ? WINDOWS_LAUNCHER : POSIX_LAUNCHER, 0o755),
       shell.local && place(shell, fileOf(shell, 'node-path'), `${process.execPath}\n`),
     ]);
-    if (!shell.local) await requireNode(shell);
+    if (!shell.local) await requireNode(shell, name);
     return path;
   }
 }
@@ -87,12 +88,12 @@ async function place(shell: Shell, path: string, content: Buffer | string, mode?
 }
 
 /** Otherwise a missing Node would surface much later, as an agent that closed its connection. */
-async function requireNode(shell: Shell): Promise<void> {
-  await place(shell, fileOf(shell, 'nothing.js'), '\n');
-  if ((await shell.run([launcherOf(shell), 'nothing'])).code !== 0) throw noNode();
+async function requireNode(shell: Shell, name: CompanionName): Promise<void> {
+  await place(shell, fileOf(shell, `${name}-probe.js`), '\n');
+  if ((await shell.run([launcherOf(shell), `${name}-probe`])).code !== 0) throw noNode();
 }
 
 export function noNode(): CanvasError {
-  const message = l10n.t('ACP agents and automations need Node.js 20 or later on the backend. Install it there.');
+  const message = l10n.t('ACP agents need Node.js 20 or later on the backend, and automations 22. Install it there.');
   return new CanvasError('no-node', message);
 }

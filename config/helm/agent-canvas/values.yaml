@@ -2,7 +2,7 @@
 secretName: agent-canvas
 
 server:
-  # Its entrypoint must be the Agent Server. ACP agents and automations need Node.js 20 or later in it.
+  # Its entrypoint must be the Agent Server. ACP agents and automations need Node.js 22 or later in it.
   image: ghcr.io/openhands/agent-server:1.58.2-python
   # More variables, in the form of a container's env.
   env: []

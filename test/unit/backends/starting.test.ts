@@ -75,6 +75,22 @@ describe('the launcher of companions', () => {
     });
     assert.deepEqual([String(stdout), stderr.includes('updated')], ['["a b"]\n', true]);
   });
+
+  it('gives Node 20 the gate, and looks further for the runner, which cannot load in it', async () => {
+    const [root, shell] = [scratchFolder('extension'), new LocalShell(scratchFolder())];
+    await shell.writeFile(join(root, 'dist', 'companion', 'gate.js'), '');
+    const [launcher] = await new Companions(root).command(shell, 'gate');
+    await shell.remove(join(dirname(launcher), 'node-path'));
+    const nodes = { 'old/node': 20, '.vscode-server/bin/new/node': 22 };
+    for (const [path, major] of Object.entries(nodes)) {
+      const pretend = `Object.defineProperty(process.versions, 'node', { value: '${major}.0.0' })`;
+      const script = `#!/bin/sh\n[ "$1" != -e ] || exec '${process.execPath}' -e "${pretend}; $2"\nprintf ${major}`;
+      await shell.writeFile(join(shell.home, path), script, 0o755);
+    }
+    const env = { HOME: shell.home, PATH: `${shell.home}/old:/usr/bin:/bin` };
+    const chosenFor = async (name) => String((await shell.run([launcher, name], { env })).stdout);
+    assert.deepEqual([await chosenFor('gate'), await chosenFor('runner')], ['20', '22']);
+  });
 });
 
 describe('shared work', () => {
