@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { exclusively } from '../common/lock';
 import { log } from '../common/log';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
@@ -9,7 +10,6 @@ import { checkoutIds, collectGarbage, dropOldSteps, holdingOf, type Holding } fr
 import { Ledger, noCheckout } from './ledger';
 import { recordFile, recordFolder } from './record';
 import { locate } from './repository/locate';
-import { exclusively } from './turnstile';
 
 export type { CheckoutRequest };
 

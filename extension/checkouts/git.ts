@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
-import type { Shell } from '../common/shell';
+import { NOT_FOUND, type Shell } from '../common/shell';
 
 /** Marks a script's text. Values reach a script as variables, and are never spliced into it. */
 export const sh = String.raw;
@@ -11,8 +11,6 @@ export interface ScriptOptions {
   input?: Uint8Array | string;
   signal?: AbortSignal;
 }
-
-const NOT_FOUND = 127;
 
 /** `T` is a scratch folder that goes with the script. `part` divides the output. */
 const PRELUDE = sh`

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
+import { exclusively } from '../common/lock';
 import { ask, portable, sh } from './git';
 import { noFolder, refuseUnsaved, type Ledger } from './ledger';
 import { ensurePresent } from './lifecycle';
@@ -9,7 +10,6 @@ import { locate, QUIET, resolveRef } from './repository/locate';
 import { treeOfCommit } from './repository/worktree';
 import { nameOf } from './store/names';
 import type { Conflict, Scan, Store } from './store/store';
-import { exclusively } from './turnstile';
 import { someOf } from './verdicts';
 
 export interface LandOptions {

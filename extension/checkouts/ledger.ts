@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
 import { CanvasError, messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
+import { exclusively } from '../common/lock';
 import type { Shell } from '../common/shell';
 import type { Editor } from './editor';
 import { lines, sh } from './git';
@@ -9,7 +10,6 @@ import { recordFile, recordFolder, type CheckoutRecord, type Step } from './reco
 import { COMPARE, parseChanges, type FileChange } from './store/diff';
 import { pathOf } from './store/names';
 import { Store, type Scan } from './store/store';
-import { exclusively } from './turnstile';
 
 /** A checkout's files at one moment. */
 export interface Sight {

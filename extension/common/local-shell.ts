@@ -4,9 +4,8 @@ import path from 'node:path';
 import { writeFile } from 'atomically';
 import { execa } from 'execa';
 import { hasCode } from './errors';
-import type { RunOptions, RunResult, Shell } from './shell';
+import { NOT_FOUND, type RunOptions, type RunResult, type Shell } from './shell';
 
-const NOT_FOUND = 127;
 const LARGEST_OUTPUT = 2 ** 30;
 
 export class LocalShell implements Shell {

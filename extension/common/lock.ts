@@ -3,11 +3,22 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { hasCode } from './errors';
-import { log } from './log';
+import { inBackground, log } from './log';
+import { succeeded, type Shell } from './shell';
 
 /** A holder refreshes its lock while it lives, so this is how long a dead one is waited for. */
 const STALE_MS = 10_000;
 const RETRY_MS = 20;
+const REFRESH_MS = 3000;
+
+/** The same folder that `withLock` makes, so a runner on that machine and a window elsewhere exclude each other. */
+const ACQUIRE = `(umask 077; mkdir -p "$(dirname "$1")") || exit
+for attempt in 1 2 3 4 5; do
+  if why=$(LC_ALL=C mkdir "$1" 2>&1); then printf held; exit; fi
+  case $why in *'File exists'*) ;; *) echo "$why" >&2; exit 1 ;; esac
+  [ -z "$(find "$1" -prune -mmin +1)" ] || rmdir "$1"
+  sleep 1
+done`;
 
 /** Runs `action` while no other process of this machine, and no other caller, holds the same path. Not re-entrant. */
 export async function withLock<T>(path: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
@@ -17,6 +28,27 @@ export async function withLock<T>(path: string, action: () => Promise<T>, signal
     return await action();
   } finally {
     await release().catch((error: unknown) => log.warn(`Could not release ${path}`, error));
+  }
+}
+
+/** Like `withLock`, for a path on that shell's machine. */
+export async function exclusively<T>(
+  shell: Shell,
+  path: string,
+  action: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  if (shell.local) return withLock(path, action, signal);
+  const folder = `${path}.lock`;
+  // A try is never cut short, since it may have taken the lock.
+  const tryToTake = async () => succeeded(await shell.run(['sh', '-c', ACQUIRE, 'sh', folder])).stdout.length > 0;
+  while (!(await tryToTake())) signal?.throwIfAborted();
+  const refresh = setInterval(() => inBackground('Refreshing a lock', shell.run(['touch', '-c', folder])), REFRESH_MS);
+  try {
+    return await action();
+  } finally {
+    clearInterval(refresh);
+    await shell.remove(folder);
   }
 }
 

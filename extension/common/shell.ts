@@ -1,4 +1,9 @@
 import type { PlatformPath } from 'node:path';
+import * as l10n from '@vscode/l10n';
+import { CanvasError } from './errors';
+
+/** The exit code of a program that was not found. */
+export const NOT_FOUND = 127;
 
 export interface RunOptions {
   cwd?: string;
@@ -9,7 +14,6 @@ export interface RunOptions {
 }
 
 export interface RunResult {
-  /** 127 when the program was not found. */
   code: number;
   stdout: Buffer;
   stderr: string;
@@ -30,4 +34,12 @@ export interface Shell {
   writeFile(path: string, data: Uint8Array | string, mode?: number): Promise<void>;
   /** Removes a file or a tree without following links. A missing one is no error. */
   remove(path: string): Promise<void>;
+}
+
+export function succeeded(result: RunResult): RunResult {
+  if (result.code === 0) return result;
+  throw new CanvasError(
+    'remote-command',
+    result.stderr.trim() || l10n.t('A command ended with code {0}.', result.code),
+  );
 }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { agents as pins } from '../../../config/defaults.json';
+import { userEnvironment } from '../../backends/managed/environment';
 import { CanvasError } from '../../common/errors';
-import { withLock } from '../../common/lock';
-import type { Shell } from '../../common/shell';
+import { exclusively } from '../../common/lock';
+import { NOT_FOUND, type RunOptions, type Shell } from '../../common/shell';
 import type { Work } from '../../common/work';
 import type { Preset, Program } from './presets';
 
@@ -26,6 +27,11 @@ export function commandOf(preset: Preset, [file, ...args]: Program, shell: Shell
   return /\.m?js$/.test(file) ? ['node', ...command] : command;
 }
 
+/** Looks for Node where the server will, which may be further than the editor's own PATH goes. */
+export async function runTool(shell: Shell, argv: string[], options?: RunOptions) {
+  return shell.run(argv, { ...options, env: shell.local ? { PATH: (await userEnvironment()).PATH } : undefined });
+}
+
 export async function isInstalled(preset: Preset, shell: Shell): Promise<boolean> {
   return (await shell.readFile(shell.path.join(folderOf(preset, shell), COMPLETE))) !== undefined;
 }
@@ -35,7 +41,8 @@ export async function installPreset(preset: Preset, shell: Shell, work: Work = {
   const ensure = async () => {
     if (!(await isInstalled(preset, shell))) await download(preset, shell, work);
   };
-  await (shell.local ? withLock(folderOf(preset, shell), ensure, work.signal) : ensure());
+  // A container may read its downloads, but not lock them.
+  if (!(await isInstalled(preset, shell))) await exclusively(shell, folderOf(preset, shell), ensure, work.signal);
   return commandOf(preset, preset.acp, shell);
 }
 
@@ -54,8 +61,8 @@ async function download(preset: Preset, shell: Shell, { signal, report }: Work):
   try {
     // The agents' binaries are optional dependencies, and OpenCode's is put in place by its install script.
     const options = ['--no-audit', '--no-fund', '--include=optional', '--ignore-scripts=false', '--loglevel=error'];
-    const { code, stderr } = await shell.run(['npm', 'install', ...options], { cwd: folder, signal });
-    if (code === 127) throw needsNode(l10n.t('{0} is installed with npm, which was not found.', preset.name));
+    const { code, stderr } = await runTool(shell, ['npm', 'install', ...options], { cwd: folder, signal });
+    if (code === NOT_FOUND) throw needsNode(l10n.t('{0} is installed with npm, which was not found.', preset.name));
     if (code !== 0) {
       const output = stderr.trim().split('\n').slice(0, ERROR_LINES).join('\n');
       throw new CanvasError('agent-install', l10n.t('Could not download {0}: {1}', preset.name, output));
@@ -84,7 +91,7 @@ async function adapt({ name, acp, files = {}, cut }: Preset, shell: Shell, modul
 
 async function requireNode(preset: Preset, shell: Shell): Promise<void> {
   const needed = pins[preset.id].node;
-  const { code, stdout } = await shell.run(['node', '--version']);
+  const { code, stdout } = await runTool(shell, ['node', '--version']);
   if (code !== 0) throw needsNode(l10n.t('{0} needs Node.js {1} or later, which was not found.', preset.name, needed));
   const found = stdout.toString().trim().slice(1);
   if (found.localeCompare(needed, 'en', { numeric: true }) < 0) {

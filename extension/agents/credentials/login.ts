@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { Shell } from '../../common/shell';
-import { commandOf, isInstalled } from '../acp/install';
+import { commandOf, isInstalled, runTool } from '../acp/install';
 import type { Preset } from '../acp/presets';
 
 /** An account's sign-in, or a key that the agent keeps in its own files. */
@@ -44,5 +44,5 @@ function loginIn({ id }: Preset, text: string): Login | undefined {
 /** Asks the agent itself, which also knows keychains and its own settings. `undefined` when it cannot be asked. */
 export async function saysSignedIn(preset: Preset, shell: Shell, signal?: AbortSignal): Promise<boolean | undefined> {
   if (!preset.loginStatus || !(await isInstalled(preset, shell))) return undefined;
-  return (await shell.run(commandOf(preset, preset.loginStatus, shell), { signal })).code === 0;
+  return (await runTool(shell, commandOf(preset, preset.loginStatus, shell), { signal })).code === 0;
 }

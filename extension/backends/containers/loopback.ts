@@ -4,14 +4,13 @@ import { connect, isIPv4 } from 'node:net';
 import { Duplex, pipeline } from 'node:stream';
 import { CanvasError } from '../../common/errors';
 import { log } from '../../common/log';
-import type { Shell } from '../../common/shell';
+import { NOT_FOUND, type Shell } from '../../common/shell';
 import type { Engine } from './engine';
 
 // A container's loopback is its own. An engine can open all of the host's to it or none, so a model's one port is
 // bridged instead: a program inside listens on the same address, and its standard streams carry HTTP/2 to the host.
 
 const WAIT_MS = 20_000;
-const NOT_FOUND = 127;
 
 const LISTEN = `
 const { Duplex, pipeline } = require('stream');

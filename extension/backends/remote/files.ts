@@ -1,6 +1,5 @@
 import { CanvasError } from '../../common/errors';
-import type { Shell } from '../../common/shell';
-import { succeeded } from './remote-shell';
+import { succeeded, type Shell } from '../../common/shell';
 
 export interface Entry {
   kind: 'file' | 'folder' | 'other';

@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import type { AgentServerClient } from '@openhands/typescript-client/clients';
 import { CanvasError } from '../../common/errors';
 import { inBackground } from '../../common/log';
-import type { RunOptions, RunResult, Shell } from '../../common/shell';
+import { succeeded, type RunOptions, type RunResult, type Shell } from '../../common/shell';
 import { quote } from './quote';
 
 /** A command is one argument to `sh`, and Linux allows 128 kB. */
@@ -167,11 +167,3 @@ const CANCEL = `mkdir -p "$run" && : > "$run/cancelled"
 [ -s "$run/group" ] || exit
 [ -s "$run/code" ] || kill -TERM "-$(cat "$run/group")"
 rm -rf "$run"`;
-
-export function succeeded(result: RunResult): RunResult {
-  if (result.code === 0) return result;
-  throw new CanvasError(
-    'remote-command',
-    result.stderr.trim() || l10n.t('A command ended with code {0}.', result.code),
-  );
-}

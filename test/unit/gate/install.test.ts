@@ -10,13 +10,13 @@ import { until } from '../../support/until';
 const claude = findPreset('claude-code');
 
 /** A machine whose only programs are these shell scripts. The real npm runs when the tests are prepared. */
-function machineWith(programs) {
+function machineWith(programs, morePath = '') {
   const bin = scratchFolder();
   for (const [name, script] of Object.entries(programs))
     writeFileSync(join(bin, name), `#!/bin/sh\n${script}`, { mode: 0o755 });
   const shell = new LocalShell(scratchFolder());
   const run = shell.run.bind(shell);
-  shell.run = (argv, options) => run(argv, { ...options, env: { PATH: bin, LOG: join(shell.home, 'log') } });
+  shell.run = (argv, options) => run(argv, { ...options, env: { PATH: bin + morePath, LOG: join(shell.home, 'log') } });
   return shell;
 }
 
@@ -49,10 +49,12 @@ describe('downloading an agent', () => {
     assert.deepEqual(installs(shell), []);
   });
 
-  it('downloads once when two windows ask together', async () => {
-    const shell = machineWith({ node, npm: 'echo ran >> "$LOG"' });
-    await Promise.all([installPreset(claude, shell), installPreset(claude, shell)]);
-    assert.equal(readFileSync(join(shell.home, 'log'), 'utf8'), 'ran\n');
-    assert.equal(await isInstalled(claude, shell), true);
-  });
+  for (const local of [true, false]) {
+    it(`downloads once when two windows ask together, on ${local ? 'this' : 'another'} machine`, async () => {
+      const shell = Object.assign(machineWith({ node, npm: 'echo ran >> "$LOG"' }, ':/usr/bin:/bin'), { local });
+      await Promise.all([installPreset(claude, shell), installPreset(claude, shell)]);
+      assert.equal(readFileSync(join(shell.home, 'log'), 'utf8'), 'ran\n');
+      assert.equal(await isInstalled(claude, shell), true);
+    });
+  }
 });
