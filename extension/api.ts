@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import * as v from 'valibot';
 import type { Trigger } from './automations/automations';
 import type { Services } from './canvas/services';
 import type { Checkout } from './checkouts/checkout';
@@ -49,6 +50,22 @@ interface Editor {
   show(conversation: string): Promise<void>;
 }
 
+const text = v.nullish(v.string());
+
+/** Only the types. Each feature judges the values. */
+const TaskShape = v.object({
+  prompt: v.string(),
+  folder: text,
+  agent: v.optional(v.union([v.string(), v.object({ command: v.pipe(v.array(v.string()), v.nonEmpty()) })])),
+  backend: text,
+});
+
+/** A caller may have no types, and should hear which argument is wrong before anything is done. */
+function check(shapes: v.ObjectEntries, given: object): void {
+  const [issue] = v.safeParse(v.object(shapes), given).issues ?? [];
+  if (issue) throw new CanvasError('bad-input', l10n.t('“{0}” is not valid: {1}', v.getDotPath(issue)!, issue.message));
+}
+
 export function createApi({ backends, conversations, automations }: Services, editor: Editor): AgentCanvas {
   const present = (subject: Subject): Conversation => ({
     id: subject.id,
@@ -65,13 +82,19 @@ export function createApi({ backends, conversations, automations }: Services, ed
     show: () => editor.show(subject.id),
     send: (text) => subject.send({ text }),
     stop: () => subject.stop(),
-    answer: (request, allow, reason) => subject.answer(request, { allow, reason }),
+    answer: async (request, allow, reason) => {
+      check({ reason: text }, { reason });
+      await subject.answer(request, { allow, reason: reason ?? undefined });
+    },
     transcript: () => subject.markdown(),
     changes: async () => {
       const changes = await (await checkoutOf(subject)).changes();
       return changes.map(({ path, hunks }) => ({ path, hunks: hunks.map(({ id }) => ({ id })) }));
     },
-    reject: async (path, hunk) => (await checkoutOf(subject)).reject(path, hunk),
+    reject: async (path, hunkId) => {
+      check({ path: v.string(), hunkId: text }, { path, hunkId });
+      await (await checkoutOf(subject)).reject(path, hunkId ?? undefined);
+    },
     rewind: (turn) => subject.rewind(turn),
     undoRewind: () => subject.undoRewind(),
     land: async () => (await checkoutOf(subject)).land(),
@@ -82,6 +105,7 @@ export function createApi({ backends, conversations, automations }: Services, ed
 
   /** The workspace says nothing about the folders of another machine. */
   const withFolder = async (task: Task): Promise<Task> => {
+    check({ task: TaskShape }, { task });
     await backends.loaded;
     return backends.get(task.backend) === backends.managed ? { ...task, folder: task.folder ?? editor.folder() } : task;
   };
@@ -92,12 +116,19 @@ export function createApi({ backends, conversations, automations }: Services, ed
       await conversations.fresh();
       return conversations.summaries().map(({ id }) => present(conversations.get(id)));
     },
-    search: async (text) => {
+    search: async (query) => {
+      check({ text: v.string() }, { text: query });
       await conversations.fresh({ events: true });
-      return (await conversations.search(text)).map((hit) => present(conversations.get(hit.conversation)));
+      return (await conversations.search(query)).map((hit) => present(conversations.get(hit.conversation)));
     },
-    attach: (backend) => backends.attach(backend),
-    automate: async (automation) => automations.create({ ...automation, task: await withFolder(automation.task) }),
+    attach: async (backend) => {
+      check({ backend: v.object({ name: v.string(), url: v.string(), key: text }) }, { backend });
+      await backends.attach(backend);
+    },
+    automate: async (automation) => {
+      check({ automation: v.object({}) }, { automation });
+      return automations.create({ ...automation, task: await withFolder(automation.task) });
+    },
   };
 }
 

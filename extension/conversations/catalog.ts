@@ -24,8 +24,7 @@ export class Catalog extends Lifetime {
   private server?: Server;
   private listening = new Lifetime();
   private readonly changed = new Set<string>();
-  /** Resolves once the list is as fresh as the server's last word. */
-  current: Promise<void> = Promise.resolve();
+  private current: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly backend: Backend,
@@ -37,7 +36,14 @@ export class Catalog extends Lifetime {
     this.listen();
   }
 
-  refresh(): void {
+  /** Resolves once the list has all that the server has, though the news of the latest may still be on its way. */
+  async catchUp(): Promise<void> {
+    await this.current;
+    const total = await this.server?.client.conversations.countConversations().catch(() => undefined);
+    if (total !== undefined && total !== this.shelf.known().length) await this.scan();
+  }
+
+  private refresh(): void {
     this.current = this.scan();
   }
 

@@ -214,8 +214,12 @@ export class Conversation implements Disposable {
     const checkout = archived === undefined ? undefined : await this.checkout();
     if (archived) await this.stop();
     if (archived === false) await checkout?.restore();
-    if (approvals) await this.session.exclusively(({ driver }) => driver.setApprovals(approvals));
-    await this.session.tag(marks);
+    if (approvals) {
+      // A run sets the mode again from the tag, so none may start between the two.
+      await this.session.exclusively(({ driver }) =>
+        driver.setApprovals(approvals).then(() => this.session.tag(marks)),
+      );
+    } else await this.session.tag(marks);
     if (!archived || this.session.around.sharesCheckout?.(this.summary)) return;
     await vacate(ownContainer(this.backend), checkout);
     await checkout?.archive();

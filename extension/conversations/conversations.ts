@@ -7,7 +7,7 @@ import type { Backend } from '../backends/backend';
 import { CloudSandbox } from '../backends/cloud/cloud-sandbox';
 import { coalesce } from '../common/coalesce';
 import { CanvasError, hasCode } from '../common/errors';
-import { Emitter } from '../common/events';
+import { Emitter, until } from '../common/events';
 import { Lifetime } from '../common/lifetime';
 import { inBackground, log } from '../common/log';
 import type { Work } from '../common/work';
@@ -27,6 +27,7 @@ import { Overlaps } from './overlaps';
 import { ownContainer, requireNothingPending, vacate, vouched } from './sandbox';
 import { StoredLog } from './stored-log';
 import { create, type Starter, type StartOptions } from './start';
+import { inherited } from './summary';
 
 const EXCERPTS = 200;
 /** How long a caller who wants everything waits for the servers, before what is known has to do. */
@@ -110,9 +111,9 @@ export class Conversations extends Lifetime {
 
   /** Carries out a plan. The OpenHands planner has no tools for that, so a new conversation takes over its checkout. */
   async build(planner: Conversation): Promise<Conversation> {
-    const { agentKind, agent, model, approvals, title } = planner.summary;
+    const { agentKind, title } = planner.summary;
     if (agentKind === 'openhands') {
-      const task = { prompt: 'Carry out the plan in .agents_tmp/PLAN.md.', agent, model, approvals };
+      const task = { ...inherited(planner.summary), prompt: 'Carry out the plan in .agents_tmp/PLAN.md.' };
       return this.start(task, { title: l10n.t('Build: {0}', title), from: { conversation: planner } });
     }
     await planner.setMode('default');
@@ -162,9 +163,15 @@ export class Conversations extends Lifetime {
   /** Waits a few seconds at most for the backends that are up to be listed, and with `events` to be indexed too. */
   async fresh({ events = false } = {}): Promise<void> {
     await this.loaded;
+    // The server lists that a conversation waits, and only its log tells for what.
+    const lacksRequest = (summary: Summary) =>
+      summary.status === 'waiting' &&
+      !summary.request &&
+      !this.opened.get(summary.id)?.detail.connected &&
+      !!this.backendOf(summary)?.server;
     const listed = Promise.all(
-      Array.from(this.catalogs, ([backend, catalog]) => backend.rested().then(() => catalog.current)),
-    );
+      Array.from(this.catalogs, ([backend, catalog]) => backend.rested().then(() => catalog.catchUp())),
+    ).then(() => until(this.onDidChange, () => !this.summaries().some(lacksRequest)));
     await Promise.race([
       events ? listed.then(this.indexer.wake) : listed,
       sleep(PATIENCE_MS, undefined, { ref: false }),
@@ -177,7 +184,10 @@ export class Conversations extends Lifetime {
       library.store.listings().catch((error: unknown) => log.error('Could not read the library', error)),
       backends.loaded,
     ]);
-    for (const listing of JSON.parse(stored || '[]') as Listing[]) this.listings.set(listing.summary.id, listing);
+    for (const listing of JSON.parse(stored || '[]') as Listing[]) {
+      // Its backend may have gone while no window was open, and without one it can be neither read nor deleted.
+      if (this.backendOf(listing.summary)) this.listings.set(listing.summary.id, listing);
+    }
     this.add(backends.onDidChange((backend) => this.track(backend)));
     for (const backend of backends.all()) this.track(backend);
     for (const summary of this.summaries()) {

@@ -68,6 +68,8 @@ export class Feed implements Disposable {
     this.source = { ...this.source, rules };
     this.hangUp();
     this.unsaved.clear();
+    // A save that is still due must not store the old state without its rows.
+    this.savedSeq = this.transcript.state.seq;
     this.isLoading = true;
     this.loaded = this.load(session, this.loaded !== undefined);
     inBackground('Reading the library', this.loaded);

@@ -5,6 +5,7 @@ import type { AgentChoice, Attachment } from '../protocol/conversation';
 import type { Conversation } from './conversation';
 import type { Conversations } from './conversations';
 import { toMarkdown } from './rows/markdown';
+import { inherited } from './summary';
 
 const PROMPTS = {
   continue: 'Take over this task from another agent and finish it.',
@@ -50,19 +51,9 @@ export async function branch(
   { turn, prompt }: { turn: number; prompt: string },
   work?: Work,
 ): Promise<Conversation> {
-  const { agent, command, model, approvals, spendingCap, backend, place } = from.summary;
   const earlier = await from.session.read(async (reader) => reader.before((await reader.existingTurn(turn)).position));
   const attachments = history(toMarkdown(earlier, { details: false }));
-  const where = place === 'container' ? place : 'worktree';
-  const task = {
-    prompt,
-    attachments,
-    agent: command ? { command } : agent,
-    model,
-    approvals,
-    spendingCap,
-    backend,
-    where,
-  } as const;
+  const where = from.summary.place === 'container' ? 'container' : 'worktree';
+  const task = { ...inherited(from.summary), prompt, attachments, where } as const;
   return conversations.start(task, { from: { conversation: from, turn } }, work);
 }

@@ -15,6 +15,7 @@ import type { Session, Step } from './session';
 /** The server is still winding up the run before. */
 const WINDING_UP_MS = 25;
 export const NO_SLOT_MS = 1000;
+const FAILED_CALL_MS = 3000;
 const GOAL_ROUNDS = 10;
 
 export const isRunning = (state: FoldState) => state.goal === 'running' || isActive(statusOf(state.execution));
@@ -25,6 +26,13 @@ const nextMessage = ({ queue }: OutboxContents) => queue.find(({ error }) => !er
 
 /** Whether the outbox holds anything that goes out by itself. */
 export const hasWork = (contents: OutboxContents) => contents.runAfter !== undefined || !!nextMessage(contents);
+
+/** A message that once had this ordinal never arrived, and must not be taken for the one that now will. */
+function begin(contents: OutboxContents, ordinal: number): void {
+  for (const entry of contents.queue) if (entry.ordinal === ordinal) entry.ordinal = undefined;
+  contents.begun = ordinal;
+  contents.rewinds = [];
+}
 
 /** The one path by which a conversation is made to run: messages go through the outbox, one turn at a time. */
 export class Runs {
@@ -81,6 +89,10 @@ export class Runs {
     await this.whenFree(async (step) => {
       if (isRunning(step.state)) return;
       if (step.state.goal) return this.pursue(step);
+      // The server takes a run of a finished conversation and logs nothing, so it would be awaited for ever.
+      if ((await step.server.client.conversations.getConversation(this.session.id)).execution_status === 'finished') {
+        throw new CanvasError('finished', l10n.t('The last turn finished, so there is nothing to resume.'));
+      }
       await (await this.session.checkout())?.resumeTurn();
       await this.oweRun(step);
     });
@@ -112,8 +124,7 @@ export class Runs {
   /** Messages that were waiting are held back, since they were written for a turn that would have finished. */
   async stop(why = l10n.t('Held back, because the agent was stopped.')): Promise<void> {
     const { session } = this;
-    const starting = session.outbox.contents.runAfter !== undefined;
-    await this.holdBack(why);
+    const starting = await this.holdBack(why);
     await session.withFeed(async (feed) => {
       // The lock's holder, and the socket, may both be waiting for the very step that is to be stopped.
       if (starting || session.listing.summary.status === 'working') {
@@ -135,8 +146,11 @@ export class Runs {
     } catch (error) {
       if (session.disposed || hasCode(error, 'deleted')) return;
       if (isBusy(error)) return void setTimeout(() => void this.pump(), this.retryDelay(error));
-      // What is in the outbox goes out when the connection is back.
-      if (hasCode(error, 'unreachable') && session.backend.state.name !== 'failed') throw error;
+      if (hasCode(error, 'unreachable') && session.backend.state.name !== 'failed') {
+        // A socket that comes back sets the outbox going. One that outlived the failed call never does.
+        setTimeout(() => session.feed?.live && void this.pump(), FAILED_CALL_MS).unref();
+        throw error;
+      }
       this.set({ failure: error as Error, queued: false });
       await this.holdBack(messageOf(error));
     }
@@ -157,7 +171,7 @@ export class Runs {
     const { messages, executionSeq } = step.state;
     await this.prepare(step);
     await (await session.checkout())?.beginTurn(session.turnKey(messages + 1));
-    await session.outbox.update((contents) => Object.assign(contents, { begun: messages + 1, rewinds: [] }));
+    await session.outbox.update((contents) => begin(contents, messages + 1));
     const { conversations } = step.server.client;
     if (objective === undefined) await conversations.resumeGoal(session.id);
     else await conversations.startGoal(session.id, { objective, max_iterations: GOAL_ROUNDS });
@@ -180,11 +194,14 @@ export class Runs {
   private async advance(step: Step): Promise<void> {
     const { outbox } = this.session;
     const arrived = ({ ordinal }: Waiting) => ordinal !== undefined && ordinal <= step.state.messages;
-    const hasRun = () => step.state.executionSeq > (outbox.contents.runAfter ?? Infinity);
-    if (outbox.contents.queue.some(arrived) || hasRun()) {
+    // A request that waits although a run is owed was to be denied, and the denial never arrived. It is asked again.
+    const isVoid = ({ runAfter }: OutboxContents) =>
+      runAfter !== undefined &&
+      (step.state.executionSeq > runAfter || step.state.execution === 'waiting_for_confirmation');
+    if (outbox.contents.queue.some(arrived) || isVoid(outbox.contents)) {
       await outbox.update((contents) => {
         contents.queue = contents.queue.filter((entry) => !arrived(entry));
-        if (hasRun()) contents.runAfter = undefined;
+        if (isVoid(contents)) contents.runAfter = undefined;
       });
     }
     const request = step.state.requests[0]?.id;
@@ -202,7 +219,12 @@ export class Runs {
     await step.server.client.conversations.runConversation(this.session.id);
     this.set({ queued: false });
     const { runAfter } = outbox.contents;
-    await step.feed.reach(() => step.state.executionSeq > (runAfter ?? -Infinity));
+    const shows = () => step.state.executionSeq > (runAfter ?? -Infinity);
+    // An OpenHands run that is interrupted while its agent loads ends without a word in the log.
+    const isCalledOff = () =>
+      this.session.listing.summary.agentKind === 'openhands' && outbox.contents.runAfter === undefined;
+    const isOver = () => shows() || isCalledOff();
+    await Promise.race([step.feed.reach(isOver), until(this.session.onDidChange, isOver)]);
     await outbox.update((contents) => (contents.runAfter = undefined));
   }
 
@@ -215,8 +237,9 @@ export class Runs {
       // It may have been edited, removed or held back during the checkpoint.
       message = contents.queue.find((entry) => entry.id === id && !entry.error);
       if (!message) return;
+      begin(contents, ordinal);
       message.ordinal = ordinal;
-      Object.assign(contents, { runAfter: state.seq, begun: ordinal, rewinds: [] });
+      contents.runAfter = state.seq;
     });
     if (!message) return;
     const content = await toContent(message, note, server.shell, session.id);
@@ -244,11 +267,15 @@ export class Runs {
     await this.session.outbox.update((contents) => (contents.runAfter = state.seq));
   }
 
-  private async holdBack(why: string): Promise<void> {
+  /** Gives whether a run was owed. */
+  private async holdBack(why: string): Promise<boolean> {
+    let wasOwed = false;
     await this.session.outbox.update((contents) => {
+      wasOwed = contents.runAfter !== undefined;
       contents.runAfter = undefined;
       for (const entry of contents.queue) entry.error ??= why;
     });
+    return wasOwed;
   }
 
   private checkBudget(): void {

@@ -1,10 +1,15 @@
 import * as l10n from '@vscode/l10n';
-import type { Summary } from '../protocol/conversation';
+import type { Summary, Task } from '../protocol/conversation';
 import { statusOf } from './listing';
 import { oneLine } from './rows/clip';
 import type { Transcript } from './rows/transcript';
 import { hasWork, type Runs } from './runs';
 import type { Session } from './session';
+
+/** The part of a task that a conversation passes on to one that continues it. */
+export function inherited({ agent, command, model, approvals, spendingCap, backend }: Summary): Partial<Task> {
+  return { agent: command ? { command } : agent, model, approvals, spendingCap, backend };
+}
 
 /** The listing, brought up to date by what the log and the outbox say. */
 export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summary {

@@ -5,6 +5,7 @@ import { coalesce } from '../common/coalesce';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import { inBackground } from '../common/log';
 import { isActive, statusOf } from './listing';
+import type { FoldState } from './rows/transcript';
 import { hasWork, type Runs } from './runs';
 import type { Session } from './session';
 
@@ -14,6 +15,8 @@ export class Upkeep implements Disposable {
   private heard?: { checkout: Checkout; subscription: Disposable };
   /** What the outbox was last worked off against. */
   private pumpedAt = '';
+  /** The change of status whose checkpoint has been tried on this connection. One that failed is tried on the next. */
+  private triedSeq?: number;
   private capping = false;
 
   constructor(
@@ -32,9 +35,12 @@ export class Upkeep implements Disposable {
       state && hasWork(contents) ? `${state.executionSeq} ${contents.queue.map(({ id }) => id).join()}` : '';
     if (moment && moment !== this.pumpedAt) void this.runs.pump();
     this.pumpedAt = moment;
-    if (!state) return;
+    if (!state) {
+      this.triedSeq = undefined;
+      return;
+    }
 
-    if (state.executionSeq !== session.listing.checkpointedSeq) void this.checkpoint();
+    if (this.isDue(state)) void this.checkpoint();
     const overCap = state.execution === 'running' && cost >= spendingCap;
     if (overCap && !this.capping) {
       inBackground('Stopping at the cap', this.runs.stop(l10n.t('Held back, because the spending cap was reached.')));
@@ -45,23 +51,12 @@ export class Upkeep implements Disposable {
   /** Takes the checkpoint that the latest change of status calls for, if it is still due. */
   readonly checkpoint = coalesce('A checkpoint', async () => {
     const { session } = this;
-    const { feed, outbox } = session;
-    if (!feed?.live || feed.transcript.state.executionSeq === session.listing.checkpointedSeq) return;
+    const { feed } = session;
+    if (!feed?.live || !this.isDue(feed.transcript.state)) return;
     const state = { ...feed.transcript.state };
-    session.listing = { ...session.listing, checkpointedSeq: state.executionSeq };
-    const [checkout, { begun = 0, runAfter = -Infinity }] = await Promise.all([this.checkout(), outbox.read()]);
-    if (!checkout) return;
-    if (isActive(statusOf(state.execution))) {
-      if (state.messages <= begun) return;
-      // The message did not come from us: it is a goal's next round, or another client's.
-      await checkout.beginTurn(session.turnKey(state.messages));
-      await outbox.update((contents) => (contents.begun = Math.max(state.messages, contents.begun ?? 0)));
-    } else if (state.executionSeq > runAfter) {
-      await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
-      const { server } = session.backend;
-      if (server) await checkout.collectCommits(server.shell);
-      await this.measure();
-    }
+    this.triedSeq = state.executionSeq;
+    await this.take(state);
+    session.adopt({ ...session.listing, checkpointedSeq: state.executionSeq });
   });
 
   /** The checkout, whose changes from now on reach the summary. */
@@ -78,6 +73,28 @@ export class Upkeep implements Disposable {
   dispose(): void {
     this.follow(false);
     this.heard?.subscription.dispose();
+  }
+
+  private isDue({ executionSeq }: FoldState): boolean {
+    return executionSeq !== this.triedSeq && executionSeq !== this.session.listing.checkpointedSeq;
+  }
+
+  private async take(state: FoldState): Promise<void> {
+    const { session } = this;
+    const { outbox } = session;
+    const [checkout, { begun = 0, runAfter = -Infinity }] = await Promise.all([this.checkout(), outbox.read()]);
+    if (!checkout) return;
+    if (isActive(statusOf(state.execution))) {
+      if (state.messages <= begun) return;
+      // The message did not come from us: it is a goal's next round, or another client's.
+      await checkout.beginTurn(session.turnKey(state.messages));
+      await outbox.update((contents) => (contents.begun = Math.max(state.messages, contents.begun ?? 0)));
+    } else if (state.executionSeq > runAfter) {
+      await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
+      const { server } = session.backend;
+      if (server) await checkout.collectCommits(server.shell);
+      await this.measure();
+    }
   }
 
   private readonly measure = coalesce('Counting changes', async () => {

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
 import { inBackground } from '../../common/log';
+import { inherited } from '../../conversations/summary';
 import type { ComposerHost, ConversationHost } from '../../protocol/chat';
 import type { Services } from '../services';
 import type { PathFinder } from './paths';
@@ -36,12 +37,12 @@ export function conversationCalls({ conversations }: Services): Answering<Conver
     // An agent's tools are fixed when it starts, so the planner is another conversation, which is told of this one.
     plan: async (id, prompt) => {
       const conversation = of(id);
-      const { agent, model, approvals, status } = conversation.summary;
+      const { status } = conversation.summary;
       if (status === 'working' || status === 'waiting')
         throw new CanvasError('busy', l10n.t('Wait for this turn to end, or stop it.'));
       const text = (await conversation.markdown({ details: false })).slice(-defaults.limits.contextCharacters);
       const attachments = [{ name: l10n.t('The conversation so far'), text: text.toWellFormed() }];
-      const task = { prompt, attachments, agent, model, approvals, plan: true };
+      const task = { ...inherited(conversation.summary), prompt, attachments, plan: true };
       return (await conversations.start(task, { from: { conversation } })).id;
     },
   };

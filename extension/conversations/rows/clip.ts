@@ -15,11 +15,11 @@ export function clipOutput(text: string, event: string): { output: string; clipp
 }
 
 export function oneLine(text: string): string {
-  const line = text
-    .trim()
-    .slice(0, TITLE_CHARACTERS * 2)
-    .replaceAll(/\s+/g, ' ');
-  return line.length > TITLE_CHARACTERS ? `${line.slice(0, TITLE_CHARACTERS).toWellFormed()}…` : line;
+  const whole = text.trim();
+  const read = whole.slice(0, TITLE_CHARACTERS * 2);
+  const line = read.replaceAll(/\s+/g, ' ');
+  // Whatever is cut shows as cut, or spaces could pad a command until only its harmless start was left.
+  return line.length > TITLE_CHARACTERS || read !== whole ? `${line.slice(0, TITLE_CHARACTERS).toWellFormed()}…` : line;
 }
 
 export function inlineDiff(before: string, after: string): InlineDiff {

@@ -112,6 +112,12 @@ describe('Folding events into rows', () => {
     );
   });
 
+  it('never gives a padded command the title of its harmless start', () => {
+    const padded = command(`npm${' '.repeat(393)}test; rm -r src`)[0];
+    const { state } = folded([message('user', 'Go'), status('running'), padded, status('waiting_for_confirmation')]);
+    assert.equal(state.requests[0]!.title, 'npm test…');
+  });
+
   it('books cost on the day that it arose', () => {
     const { state } = folded(turn('Go', stats(1, '2027-01-01T23:59:00'), stats(1.5, '2027-01-02T00:01:00')));
     assert.deepEqual(state.costByDay, { '2027-01-01': 1, '2027-01-02': 0.5 });
