@@ -7,7 +7,7 @@ export const APPROVAL_MODES = ['always', 'risky', 'never'];
 /** The API's callers may have no types, and a misspelt mode must never fall back to a laxer one. */
 export function checkChoice(name: string, value: string | undefined, choices: string[]): void {
   if (value === undefined || choices.includes(value)) return;
-  const message = l10n.t('"{0}" must be one of {1}, not {2}.', name, choices.join(', '), JSON.stringify(value));
+  const message = l10n.t('“{0}” must be one of {1}, not {2}.', name, choices.join(', '), JSON.stringify(value));
   throw new CanvasError('bad-input', message);
 }
 

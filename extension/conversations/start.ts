@@ -82,7 +82,7 @@ export async function create(
   try {
     if (task.where === 'worktree' && checkout.place === 'folder') {
       const message = l10n.t(
-        '{0} is not a git repository, so it has no worktrees. Work in the folder itself, or run "git init" there.',
+        '{0} is not a git repository, so it has no worktrees. Work in the folder itself, or run “git init” there.',
         checkout.folder,
       );
       throw new CanvasError('not-a-repository', message);
@@ -213,7 +213,7 @@ async function checkOut(
 async function requireRepository({ shell }: Server, directory: string): Promise<void> {
   if ((await shell.run(['git', '-C', directory, 'rev-parse', '--git-dir'])).code === 0) return;
   const message = l10n.t(
-    '{0} is not a git repository, and this backend would make it one. Run "git init" there first.',
+    '{0} is not a git repository, and this backend would make it one. Run “git init” there first.',
     directory,
   );
   throw new CanvasError('not-a-repository', message);

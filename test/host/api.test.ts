@@ -31,10 +31,7 @@ describe('The public API', () => {
     assert.equal(await conversation.settled(), 'waiting');
     await assert.rejects(conversation.answer('another', true), /no longer waiting/);
     await assert.rejects(conversation.answer(conversation.request!.id, false, 1 as never), /“reason” is not valid/);
-    await assert.rejects(
-      (await canvas()).start({ prompt: 'Go', agent: { command: [] } }),
-      /“task\.agent.*is not valid/,
-    );
+    await assert.rejects(api.start({ prompt: 'Go', agent: { command: [] } }), /“task\.agent.*is not valid/);
     assert.equal(worktree.read('a.txt'), lines('top', 'bottom'));
     await conversation.answer(conversation.request.id, true);
     assert.equal(await conversation.settled(), 'idle');

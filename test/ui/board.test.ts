@@ -59,7 +59,7 @@ describe('The board, the tree and notifications', () => {
     await window.execute('agentCanvas.openCanvas');
     board = await window.panel();
     await card('Clean the build').getByText('touch cleaned').waitFor();
-    await column('To review').getByText('Would conflict with "Use port 8080" in app.js').waitFor();
+    await column('To review').getByText('Would conflict with “Use port 8080” in app.js').waitFor();
     await column('Done').getByText('Explain the layout').waitFor();
     for (const theme of themes) {
       await window.setTheme(theme);

@@ -63,7 +63,7 @@ export const ConversationCard = memo(function ConversationCard({ card, armed, hi
       {card.overlaps?.map(({ conversation, title, paths }) => (
         <Notice key={conversation} level="warning">
           {l10n.t(
-            'Would conflict with "{0}" in {1}',
+            'Would conflict with “{0}” in {1}',
             title,
             paths.slice(0, 5).join(', ') + (paths.length > 5 ? ', …' : ''),
           )}

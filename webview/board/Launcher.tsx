@@ -114,7 +114,7 @@ export function Launcher({
       </div>
       {occupant && (
         <Notice level="warning">
-          {l10n.t('"{0}" is already working in this folder. A new worktree keeps the two apart.', occupant.title)}
+          {l10n.t('“{0}” is already working in this folder. A new worktree keeps the two apart.', occupant.title)}
         </Notice>
       )}
       <ProblemNotice problem={problem} />

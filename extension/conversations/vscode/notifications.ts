@@ -59,10 +59,10 @@ export function notifyOfChanges(conversations: Conversations, shell: Shell): Dis
     const open = { title: l10n.t('Open'), act: run('open') };
     const { title, request, activity = '', changes } = summary;
     if (summary.status === 'failed')
-      return tell('showErrorMessage', l10n.t('"{0}" failed: {1}', title, activity), open);
+      return tell('showErrorMessage', l10n.t('“{0}” failed: {1}', title, activity), open);
     if (!request) {
       const review = changes?.files ? [{ title: l10n.t('Review'), act: run('review') }] : [];
-      return tell('showInformationMessage', l10n.t('"{0}" has finished.', title), ...review, open);
+      return tell('showInformationMessage', l10n.t('“{0}” has finished.', title), ...review, open);
     }
     const [action, ...more] = detail.request?.actions ?? [];
     const isPlain =
@@ -71,10 +71,10 @@ export function notifyOfChanges(conversations: Conversations, shell: Shell): Dis
       action.detail.length <= LONGEST_COMMAND &&
       /^[ -~]+$/.test(action.detail);
     const deny = { title: l10n.t('Deny'), act: () => conversation.answer(request.id, { allow: false }) };
-    if (!isPlain) return tell('showWarningMessage', l10n.t('"{0}" needs you: {1}', title, request.title), open);
+    if (!isPlain) return tell('showWarningMessage', l10n.t('“{0}” needs you: {1}', title, request.title), open);
     const allow = { title: l10n.t('Allow'), act: () => conversation.answer(request.id, { allow: true }) };
     // Open comes first, so that the key for a notification's primary action never approves.
-    return tell('showWarningMessage', l10n.t('"{0}" asks to run: {1}', title, action.detail), open, allow, deny);
+    return tell('showWarningMessage', l10n.t('“{0}” asks to run: {1}', title, action.detail), open, allow, deny);
   }
 
   return conversations.onDidChange(({ id, current, previous }) => {

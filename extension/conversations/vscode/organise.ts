@@ -70,7 +70,7 @@ async function tag(selected: Conversation[]): Promise<void> {
 async function remove(conversations: Conversations, selected: Conversation[]): Promise<void> {
   const question =
     selected.length === 1
-      ? l10n.t('Delete "{0}"?', selected[0]!.summary.title)
+      ? l10n.t('Delete “{0}”?', selected[0]!.summary.title)
       : l10n.t('Delete {0} conversations?', selected.length);
   const detail = l10n.t(
     'The transcript and its checkpoints go. Files in your folder stay, and work that has not landed is kept on a branch.',

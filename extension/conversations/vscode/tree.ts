@@ -98,7 +98,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
       [stateOf(s).name, s.request?.title ?? s.activity].filter(Boolean).join(': '),
       [s.agent, s.model, s.cost && dollars(s.cost)].filter(Boolean).join(' · '),
       s.directory,
-      ...overlaps.map(({ title, paths }) => l10n.t('Would conflict with "{0}" in {1}', title, paths.join(', '))),
+      ...overlaps.map(({ title, paths }) => l10n.t('Would conflict with “{0}” in {1}', title, paths.join(', '))),
     ];
     return Object.assign(item, { tooltip: tooltip.join('\n') });
   }

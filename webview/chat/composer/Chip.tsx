@@ -49,7 +49,7 @@ function Menu({ name, options, custom, cancel }: MenuProps & { cancel: () => voi
   const typed = query.trim();
   const found = matching(value ?? [], typed).slice(0, MOST_OPTIONS);
   if (custom && typed && !found.some(({ label }) => label === typed))
-    found.push({ label: l10n.t('Use "{0}"', typed), pick: () => custom(typed) });
+    found.push({ label: l10n.t('Use “{0}”', typed), pick: () => custom(typed) });
   const closing = found.map((option) => ({
     ...option,
     pick: () => {

@@ -65,11 +65,11 @@ export function TaskComposer() {
       </div>
     </>
   ) : movesAside ? (
-    <Notice>{l10n.t('"{0}" is at work in this folder, so this agent gets a worktree of its own.', rival.title)}</Notice>
+    <Notice>{l10n.t('“{0}” is at work in this folder, so this agent gets a worktree of its own.', rival.title)}</Notice>
   ) : (
     rival &&
     branches && (
-      <Notice level="warning">{l10n.t('"{0}" is at work in this folder. Their edits will mix.', rival.title)}</Notice>
+      <Notice level="warning">{l10n.t('“{0}” is at work in this folder. Their edits will mix.', rival.title)}</Notice>
     )
   );
   const chips = home &&

@@ -44,7 +44,7 @@ export function serveApps(page: Page, { backends }: Services): void {
 
 function askForTrust({ title, source, revision, service }: App, backend: string): Promise<void> {
   const detail = [
-    l10n.t('It can run commands, read files and control conversations on "{0}", without asking you.', backend),
+    l10n.t('It can run commands, read files and control conversations on “{0}”, without asking you.', backend),
     l10n.t('From: {0}', revision ? `${source} (${revision.slice(0, 10)})` : source),
     ...(service ? [l10n.t('Its service runs: {0}', service.command)] : []),
   ];

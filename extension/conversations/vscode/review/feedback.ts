@@ -28,7 +28,7 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
       .find(({ conversation, changes }) => conversation.summary.status === 'idle' && changes.length);
     const found = review ? problems.introduced(review).length : 0;
     const text = found === 1 ? l10n.t('Send 1 New Problem') : l10n.t('Send {0} New Problems', found);
-    const tooltip = l10n.t('Ask the agent of "{0}" for a fix', review?.conversation.summary.title ?? '');
+    const tooltip = l10n.t('Ask the agent of “{0}” for a fix', review?.conversation.summary.title ?? '');
     sendProblems.offer(found ? review?.id : undefined, `$(warning) ${text}`, tooltip);
   };
   let timer: NodeJS.Timeout | undefined;

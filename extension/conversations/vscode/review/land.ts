@@ -20,7 +20,7 @@ export async function land(conversation: Conversation, backends: Backends, given
   const { status, title } = conversation.summary;
   const form =
     given ??
-    (await choose(l10n.t('Land "{0}"', title), l10n.t('How should the work arrive?'), formsOf(conversation, checkout)))
+    (await choose(l10n.t('Land “{0}”', title), l10n.t('How should the work arrive?'), formsOf(conversation, checkout)))
       .form;
   if (status === 'working' || status === 'waiting') {
     await confirm(
