@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { sandboxOf } from '../backends/containers/sandbox-shell';
 import { CanvasError, hasCode } from '../common/errors';
+import { randomId } from '../common/keys';
 import type { Work } from '../common/work';
 import type { ModelOffer } from '../protocol/agent-settings';
 import { GateFolder } from './acp/gate-folder';
@@ -14,7 +15,6 @@ import { settingsFix } from './fixes';
 import { offersOf, type Held, type Offered } from './held';
 import { allowedMcpServers, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
 import type { Secrets } from './secrets/secrets';
-import { randomId } from './store/definitions';
 import type { Keys } from './store/keys';
 import { PerServer } from './store/per-server';
 

@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
+import { randomId, sha256 } from '../common/keys';
 import type { Model } from '../protocol/agents';
 import { settingsFix, setUpFix } from './fixes';
 import type { Held } from './held';
@@ -11,7 +11,6 @@ import { forServer, picksModelAtLaunch, PLANNER, profileFields } from './profile
 import { asSources, replaceSecrets, type OpenHandsLaunch, type Runtime, type Target } from './runtime';
 
 import type { Secrets } from './secrets/secrets';
-import { randomId } from './store/definitions';
 import { isOurs, ServerProfiles, storedId, storedName } from './store/server-profiles';
 
 /** How the server's own switch of profiles marks a conversation's model. We follow it, and so can read either. */
@@ -107,7 +106,7 @@ export class OpenHandsRuntime implements Runtime {
   }
 }
 
-const digest = (text: string) => hash('sha256', text).slice(0, 4);
+const digest = (text: string) => sha256(text).slice(0, 4);
 
 /** The model that was asked for, or else the profile's, or else the default. */
 export function modelOf({ definitions, profile }: Omit<Target, 'server'>, wanted?: string): Model {

@@ -1,9 +1,9 @@
 import * as l10n from '@vscode/l10n';
 import { limits } from '../../config/defaults.json';
 import { CanvasError } from '../common/errors';
+import { randomId } from '../common/keys';
 import { hideSecret } from '../common/mask';
 import type { KeyChanges } from '../protocol/agents';
-import { randomId } from './store/definitions';
 
 export const invalid = (message: string) => new CanvasError('invalid-input', message);
 

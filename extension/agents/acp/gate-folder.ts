@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import { gateFiles, type GateFile } from '../../protocol/gate';
@@ -43,7 +43,7 @@ export class GateFolder {
   private digests(secrets: Record<string, string>): Record<string, string> {
     const files = presets.flatMap(({ credentials }) => credentials).filter(({ kind }) => kind === 'file');
     const variables = Object.entries(secrets).filter(([name]) => !files.some(({ variable }) => variable === name));
-    const digest = (value: string) => createHash('sha256').update(this.path).update(value).digest('hex');
+    const digest = (value: string) => sha256(this.path + value);
     return Object.fromEntries(variables.map(([name, value]) => [name, digest(value)]));
   }
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import { agents as pins } from '../../../config/defaults.json';
 import { userEnvironment } from '../../backends/managed/environment';
 import { CanvasError } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import { exclusively } from '../../common/lock';
 import { NOT_FOUND, type RunOptions, type Shell } from '../../common/shell';
 import type { Work } from '../../common/work';
@@ -15,7 +15,7 @@ const ERROR_LINES = 12;
 
 function folderOf(preset: Preset, shell: Shell): string {
   const changes = preset.files ?? preset.cut;
-  const ours = changes ? [createHash('sha256').update(JSON.stringify(changes)).digest('hex').slice(0, 8)] : [];
+  const ours = changes ? [sha256(JSON.stringify(changes)).slice(0, 8)] : [];
   const name = [preset.id, ...Object.values(pins[preset.id].packages), ...ours].join('-');
   return shell.path.join(shell.home, 'installs', 'agents', name);
 }

@@ -1,4 +1,4 @@
-import { randomBytes, randomUUID, timingSafeEqual } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -6,7 +6,8 @@ import { json } from 'node:stream/consumers';
 import * as v from 'valibot';
 import { limits } from '../../../config/defaults.json';
 import { messageOf } from '../../common/errors';
-import { hideSecret } from '../../common/mask';
+import { Refusal, sendJson } from '../../common/http';
+import { isSameKey, newKey } from '../../common/keys';
 import type { Llm } from './check';
 
 const Part = v.variant('type', [
@@ -37,27 +38,15 @@ export type ChatRequest = v.InferOutput<typeof ChatRequest>;
 export type ReplyPart = string | { id: string; name: string; input: object };
 export type Ask = (model: string, request: ChatRequest, signal: AbortSignal) => AsyncIterable<ReplyPart>;
 
-/** A failure with the status that tells the agent whether to try again. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
 /** OpenAI's chat API on loopback, under a key that lasts as long as this object. */
 export class Bridge {
-  private readonly key = randomBytes(32).toString('hex');
+  private readonly key = newKey();
   private readonly server = createServer((request, response) => {
     this.serve(request, response).catch((error: unknown) => fail(response, error));
   });
   private listening?: Promise<unknown>;
 
-  constructor(private readonly ask: Ask) {
-    hideSecret(this.key);
-  }
+  constructor(private readonly ask: Ask) {}
 
   async llm(model: string): Promise<Llm> {
     await (this.listening ??= once(this.server.listen(0, '127.0.0.1'), 'listening'));
@@ -72,8 +61,7 @@ export class Bridge {
   }
 
   private async serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const [given, expected] = [Buffer.from(incoming.headers.authorization ?? ''), Buffer.from(`Bearer ${this.key}`)];
-    if (given.length !== expected.length || !timingSafeEqual(given, expected)) throw new Refusal(401, 'Wrong key.');
+    if (!isSameKey(incoming.headers.authorization ?? '', `Bearer ${this.key}`)) throw new Refusal(401, 'Wrong key.');
     const model = /^\/([\w-]+)\/chat\/completions$/.exec(incoming.url ?? '')?.[1];
     if (!model) throw new Refusal(404, 'Only chat completions are served.');
     if (!(Number(incoming.headers['content-length']) <= limits.editorModelRequestBytes)) {
@@ -127,8 +115,4 @@ function fail(response: ServerResponse, error: unknown): void {
   const body = { error: { message: messageOf(error) } };
   if (response.headersSent) response.end(`data: ${JSON.stringify(body)}\n\n`);
   else sendJson(response, error instanceof Refusal ? error.status : 400, body);
-}
-
-function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import * as v from 'valibot';
 import type { Format } from '../../common/stored';
 import type { Connection, Model, Profile, Secret } from '../../protocol/agents';
@@ -71,8 +70,6 @@ export const format: Format<Definitions> = {
     keys: v.record(v.string(), byName),
   }),
 };
-
-export const randomId = (bytes: number) => randomBytes(bytes).toString('hex');
 
 export function noDefinitions(): Definitions {
   return {

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import type { Backend, Server } from '../../backends/backend';
 import { CanvasError, hasCode } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import { hideSecret } from '../../common/mask';
 import type { KeyChanges } from '../../protocol/agents';
 import { settingsFix } from '../fixes';
@@ -13,7 +13,7 @@ export const COPY_PREFIX = 'VSCODE_KEY_';
 
 /** It stays the same when the value changes, so that what was prepared ahead gets the new one. */
 function copyName({ installation }: Definitions, { owner, field }: Slot): string {
-  return `${COPY_PREFIX}${installation}_${createHash('sha256').update(`${owner}/${field}`).digest('hex').slice(0, 16)}`;
+  return `${COPY_PREFIX}${installation}_${sha256(`${owner}/${field}`).slice(0, 16)}`;
 }
 
 /** `undefined` when the server has no such secret, or cannot decrypt it. */

@@ -1,9 +1,10 @@
 import { Emitter } from '../../common/events';
+import { randomId } from '../../common/keys';
 import { hideSecret } from '../../common/mask';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { Vault } from '../../common/vault';
-import { format, isPlain, noDefinitions, randomId, slotsOf, type Definitions, type Slot } from './definitions';
+import { format, isPlain, noDefinitions, slotsOf, type Definitions, type Slot } from './definitions';
 
 /** Stores keys for an owner; `null` removes one. */
 type SetKeys = (owner: string, keys: Record<string, string | null>) => Promise<void>;

@@ -1,9 +1,10 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { CanvasError, messageOf } from '../../common/errors';
+import { Refusal } from '../../common/http';
 import type { ModelOffer } from '../../protocol/agent-settings';
 import { settingsFix } from '../fixes';
-import { Bridge, Refusal, type ChatRequest, type ReplyPart } from '../models/bridge';
+import { Bridge, type ChatRequest, type ReplyPart } from '../models/bridge';
 import type { Llm } from '../models/check';
 import type { EditorModels } from '../models/models';
 

@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { watch, type FSWatcher } from 'node:fs';
 import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
@@ -8,6 +8,7 @@ import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import * as v from 'valibot';
 import { CanvasError } from '../../common/errors';
+import { newKey } from '../../common/keys';
 import type { Disposable } from '../../common/lifetime';
 import { inBackground, log } from '../../common/log';
 import type { Shell } from '../../common/shell';
@@ -156,7 +157,7 @@ export class Containers implements Harbour, Disposable {
     }
     await files.record.write({
       ...about,
-      encryptionKey: randomBytes(32).toString('hex'),
+      encryptionKey: newKey(),
       admitted: [],
       conversations: [],
     });

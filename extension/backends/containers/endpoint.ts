@@ -1,11 +1,11 @@
 import * as l10n from '@vscode/l10n';
-import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { CanvasError } from '../../common/errors';
 import { readJsonc } from '../../common/jsonc';
+import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 
 type Environment = Record<string, string | undefined>;
@@ -49,7 +49,7 @@ async function contextHost(shell: Shell, env: Environment): Promise<string | und
   };
   const name = env.DOCKER_CONTEXT || (await read(Config, 'config.json'))?.currentContext;
   if (!name || name === 'default') return undefined;
-  const context = await read(Context, 'contexts', 'meta', createHash('sha256').update(name).digest('hex'), 'meta.json');
+  const context = await read(Context, 'contexts', 'meta', sha256(name), 'meta.json');
   if (context) return context.Endpoints.docker.Host;
   throw new CanvasError(
     'no-engine',

@@ -1,11 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import { AgentServerClient } from '@openhands/typescript-client/clients';
-import { randomBytes } from 'node:crypto';
 import { mkdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import defaults from '../../../config/defaults.json';
 import { CanvasError, messageOf } from '../../common/errors';
+import { newKey } from '../../common/keys';
 import { log } from '../../common/log';
 import { hideSecret } from '../../common/mask';
 import type { Work } from '../../common/work';
@@ -34,8 +34,7 @@ export async function launch(
     ...LENT.map((path) => mkdir(join(shell.home, path), { recursive: true, mode: 0o700 })),
   ]);
 
-  const key = randomBytes(32).toString('hex');
-  hideSecret(key);
+  const key = newKey();
   hideSecret(record.encryptionKey);
   const config = join(files.boot, CONFIG_FILE);
   try {

@@ -1,8 +1,8 @@
 import * as l10n from '@vscode/l10n';
-import { createHash, randomBytes } from 'node:crypto';
 import { rename } from 'node:fs/promises';
 import * as v from 'valibot';
 import { CanvasError, hasCode } from '../../common/errors';
+import { newKey, sha256 } from '../../common/keys';
 import { hideSecret } from '../../common/mask';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
@@ -33,8 +33,8 @@ export async function encryptionKey(shell: Shell, vault?: Vault): Promise<string
 }
 
 async function makeKey(vault?: Vault) {
-  const key = randomBytes(32).toString('hex');
-  const fingerprint = createHash('sha256').update(key).digest('hex').slice(0, 16);
+  const key = newKey();
+  const fingerprint = sha256(key).slice(0, 16);
   await vault?.store(nameOf(fingerprint), key);
   return vault ? { fingerprint } : { fingerprint, key };
 }

@@ -1,9 +1,9 @@
 import * as l10n from '@vscode/l10n';
-import { createHash } from 'node:crypto';
 import { access, copyFile, glob, mkdir, readFile, realpath, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import { withLock } from '../../common/lock';
 import type { Work } from '../../common/work';
 import { runInstaller } from '../installer';
@@ -12,6 +12,8 @@ import { requireUv } from './uv';
 
 const DAY_MS = 86_400_000;
 const PACKAGES = ['openhands-agent-server', 'openhands-sdk', 'openhands-tools', 'openhands-workspace'];
+
+export const lockIn = (root: string) => join(root, 'config', 'python', 'requirements.lock');
 
 /** Another server than the locked one. A local path wins over a git ref, and that over a version. */
 export interface ServerSource {
@@ -34,9 +36,9 @@ export class Install {
   private readonly marker: string;
 
   static async of(options: InstallOptions): Promise<Install> {
-    const lock = await readFile(join(options.root, 'config', 'python', 'requirements.lock'));
+    const lock = await readFile(lockIn(options.root), 'utf8');
     const custom = await customRequirements(options.source);
-    const name = createHash('sha256').update(lock).update(custom.join('\n')).digest('hex').slice(0, 12);
+    const name = sha256(lock + custom.join('\n')).slice(0, 12);
     const { installs } = layoutOf(options.home);
     await mkdir(installs, { recursive: true, mode: 0o700 });
     // An environment records its own path, and the folder may be a link to a cache that several homes share.
@@ -96,7 +98,7 @@ export class Install {
     await run('venv', '--no-project', '--python', defaults.python.version, this.folder);
     // uv splits the value of some options at spaces, so it gets the lock by a short name.
     const lock = join(basename(this.folder), 'requirements.txt');
-    await copyFile(join(root, 'config', 'python', 'requirements.lock'), join(dirname(this.folder), lock));
+    await copyFile(lockIn(root), join(dirname(this.folder), lock));
     const locked = ['--require-hashes', '--no-deps', '-r', lock];
     if (this.custom.length === 0) return pip('--compile-bytecode', ...locked);
     // On top of the lock, so that only what the other server needs differently is changed.

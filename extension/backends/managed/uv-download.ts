@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
-import { createHash } from 'node:crypto';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 import type { Work } from '../../common/work';
 import { ownUvFolder } from './uv';
@@ -28,7 +28,7 @@ export async function downloadUv(platform: string, work: Work, wheel = WHEELS[pl
     .get<ArrayBuffer>(pathname, { responseType: 'arrayBuffer', signal: work.signal })
     .catch((error: unknown) => Promise.reject(explain(error, origin)));
   const bytes = new Uint8Array(data);
-  const isIntact = createHash('sha256').update(bytes).digest('hex') === wheel.sha256;
+  const isIntact = sha256(bytes) === wheel.sha256;
   const [program] = isIntact
     ? Object.values(unzipSync(bytes, { filter: ({ name }) => /\/scripts\/uv(\.exe)?$/.test(name) }))
     : [];

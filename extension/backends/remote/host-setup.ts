@@ -1,14 +1,15 @@
 import * as l10n from '@vscode/l10n';
-import { createHash, randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import * as v from 'valibot';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
+import { newKey, sha256 } from '../../common/keys';
 import { hideSecret } from '../../common/mask';
 import type { Work } from '../../common/work';
 import { runInstaller } from '../installer';
+import { lockIn } from '../managed/install';
 import { downloadUv } from '../managed/uv-download';
 import { hostFiles, UNITS, type HostLayout, type HostSecrets } from './host-units';
 import { cleanWord } from './input';
@@ -121,8 +122,8 @@ export class HostSetup {
 
   /** Gives the path of the environment's Python. It is made in the same place as a managed server's would be. */
   private async install(facts: { home: string; path: string; uv: string; architecture: string }): Promise<string> {
-    const lock = await readFile(join(this.options.root, 'config', 'python', 'requirements.lock'));
-    const name = createHash('sha256').update(lock).digest('hex').slice(0, 12);
+    const lock = await readFile(lockIn(this.options.root));
+    const name = sha256(lock).slice(0, 12);
     const installs = `${facts.home}/installs/server`;
     const python = `${installs}/${name}/bin/python`;
     const isComplete = `[ -e ${installs}/${name}/complete ] && [ -x ${python} ]`;
@@ -165,7 +166,7 @@ export class HostSetup {
       const [port, automationPort] = lastLine(await this.sh(quote(python, '-c', FREE_PORTS)))
         .split(' ')
         .map(Number);
-      const [key, encryptionKey, storeKey] = Array.from({ length: 3 }, () => randomBytes(32).toString('hex'));
+      const [key, encryptionKey, storeKey] = Array.from({ length: 3 }, newKey);
       await this.write(
         path,
         JSON.stringify({ version: 1, data: { key, encryptionKey, storeKey, port, automationPort } }),

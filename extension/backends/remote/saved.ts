@@ -1,10 +1,10 @@
-import { randomBytes } from 'node:crypto';
 import { watch, type FSWatcher } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { CanvasError, hasCode } from '../../common/errors';
 import { Emitter } from '../../common/events';
+import { randomId } from '../../common/keys';
 import type { Disposable } from '../../common/lifetime';
 import { inBackground, log } from '../../common/log';
 import type { Shell } from '../../common/shell';
@@ -41,7 +41,6 @@ export interface Draft {
 }
 
 const keyName = (id: string) => `backends.key.${id}`;
-const randomId = () => randomBytes(6).toString('hex');
 
 /** The backends that the user has added: listed in a file that all windows watch, with their keys in the vault. */
 export class SavedBackends implements Disposable {
@@ -80,9 +79,9 @@ export class SavedBackends implements Disposable {
   /** Saves nothing unless the server answers and takes the key. */
   async save(draft: Draft, work?: Work): Promise<Backend> {
     await this.loaded;
-    const id = draft.id ?? randomId();
+    const id = draft.id ?? randomId(6);
     const key = cleanKey(draft.key);
-    const record = { id, name: this.cleanName(draft.name, id), route: wayOf(draft.route).route, revision: randomId() };
+    const record = { id, name: this.cleanName(draft.name, id), route: wayOf(draft.route).route, revision: randomId(6) };
     await this.tryOut(record, key, work);
     await this.file.update(async (records = []) => {
       cleanName(

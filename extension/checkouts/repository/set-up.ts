@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
+import { sha256 } from '../../common/keys';
 import { StoredFile } from '../../common/stored';
 import type { Work } from '../../common/work';
 import { GITS_SHELL, portable, sh } from '../git';
@@ -71,7 +71,7 @@ export async function setUp(ledger: Ledger, record: CheckoutRecord, work?: Work)
 async function isAllowed({ shell, editor, record: { source } }: Ledger, text: string, work?: Work): Promise<boolean> {
   const file = shell.path.join(shell.home, 'checkouts', 'allowed-set-ups.json');
   const consents = new StoredFile(shell, file, { version: 1, schema: v.record(v.string(), v.string()) });
-  const hash = createHash('sha256').update(text).digest('hex');
+  const hash = sha256(text);
   const allowed = (await consents.read())?.[source];
   if (allowed === hash) return true;
   if (!work?.report) {

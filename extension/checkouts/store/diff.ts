@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../common/keys';
 import type { DiffStat } from '../../protocol/conversation';
 import { lines, sh } from '../git';
 import { pathOf } from './names';
@@ -51,7 +51,7 @@ compare() {
 
 export const isRegular = (entry?: Entry): entry is Entry => entry?.mode.startsWith('100') ?? false;
 
-export const digest = (...parts: string[]) => createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 12);
+export const digest = (...parts: string[]) => sha256(parts.join('\0')).slice(0, 12);
 
 export function parseChanges(summary = '', patch = ''): FileChange[] {
   const rows = lines(summary);

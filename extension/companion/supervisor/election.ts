@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { mkdtemp, rename, rm, writeFile } from 'node:fs/promises';
@@ -7,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { dialSupervisor, RENDEZVOUS, type Rendezvous } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
+import { newKey, randomId } from '../../common/keys';
 import { withLock } from '../../common/lock';
 
 /** The limit of macOS, which is the lowest. */
@@ -24,7 +24,7 @@ export function standForElection(home: string, prepare: (listener: Server, token
     incumbent?.destroy();
     if (incumbent) return false;
 
-    const token = randomBytes(32).toString('hex');
+    const token = newKey();
     const rendezvous: Rendezvous = { version: 1, pid: process.pid, socket: await socketPath(run), token };
     const listener = createServer();
     prepare(listener, token);
@@ -37,7 +37,7 @@ export function standForElection(home: string, prepare: (listener: Server, token
 }
 
 async function socketPath(run: string): Promise<string> {
-  if (process.platform === 'win32') return `\\\\.\\pipe\\agent-canvas-${randomBytes(16).toString('hex')}`;
+  if (process.platform === 'win32') return `\\\\.\\pipe\\agent-canvas-${randomId(16)}`;
   const path = join(run, 'socket');
   if (Buffer.byteLength(path) <= LONGEST_SOCKET_PATH) return rm(path, { force: true }).then(() => path);
   const folder = await mkdtemp(join(tmpdir(), 'agent-canvas-'));

@@ -1,4 +1,4 @@
-import { createHash, createHmac } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,6 +7,7 @@ import type { Launch } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
 import type { Address } from '../../backends/server/address';
 import { automationEnvironment, QUIET } from '../../backends/server/settings';
+import { sha256 } from '../../common/keys';
 import type { Plan } from './service';
 
 export async function serverPlan(launch: Launch, key: string, webhookUrl: string): Promise<Plan> {
@@ -57,7 +58,7 @@ export async function automationPlan(launch: Launch, key: string, server: Addres
 
 /** The service puts this path into shell commands without quoting it. */
 async function runsFolder(folder: string): Promise<string> {
-  const name = `agent-canvas-runs-${createHash('sha256').update(folder).digest('hex').slice(0, 12)}`;
+  const name = `agent-canvas-runs-${sha256(folder).slice(0, 12)}`;
   const runs = /^[\p{L}\p{N}_./:\\~@+-]+$/u.test(folder) ? join(folder, 'runs') : join(tmpdir(), name);
   await mkdir(runs, { recursive: true, mode: 0o700 });
   return runs;

@@ -1,5 +1,4 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -10,8 +9,9 @@ import type { Launch, ServiceStatus } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
 import type { Address } from '../../backends/server/address';
 import { messageOf } from '../../common/errors';
+import { newKey } from '../../common/keys';
 import { log } from '../../common/log';
-import { hideSecret, mask } from '../../common/mask';
+import { mask } from '../../common/mask';
 import { KeptPort } from './kept-port';
 
 /** As `keeper.py` prints it. */
@@ -98,8 +98,7 @@ export class Service {
   private async runOnce(signal: AbortSignal): Promise<string> {
     const { name, folder, launch } = this.options;
     await mkdir(folder, { recursive: true, mode: 0o700 });
-    const key = randomBytes(32).toString('hex');
-    hideSecret(key);
+    const key = newKey();
     const kept = new KeptPort(join(folder, 'port'));
     const port = await kept.read();
     const { cleanUp, ...plan } = await this.options.plan(key);

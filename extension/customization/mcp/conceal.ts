@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../../common/errors';
-import { sha256 } from '../digest';
+import { sha256 } from '../../common/keys';
 
 const DOTS = '••••••';
 

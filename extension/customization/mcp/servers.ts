@@ -3,9 +3,9 @@ import type { MCPServer, MCPServerPatch, RemoteMCPServer } from '@openhands/type
 import * as l10n from '@vscode/l10n';
 import type { Server } from '../../backends/backend';
 import { CanvasError } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import { hideSecret } from '../../common/mask';
 import type { McpDraft, McpEntry, McpHealth } from '../../protocol/mcp';
-import { sha256 } from '../digest';
 import type { Loaded } from '../loaded';
 import { changeProfiles, storedSettings, storeMisc } from '../stored-settings';
 import { conceal, SECRET_NAME } from './conceal';

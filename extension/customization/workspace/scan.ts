@@ -3,9 +3,9 @@ import pLimit from 'p-limit';
 import defaults from '../../../config/defaults.json';
 import type { Server } from '../../backends/backend';
 import { CanvasError, messageOf } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 import type { WorkspaceCode } from '../../protocol/workspace-code';
-import { sha256 } from '../digest';
 import { listHooks, parseHooks, scriptsOf, type HookConfig } from './hooks';
 
 export const HOOKS_FILE = '.openhands/hooks.json';

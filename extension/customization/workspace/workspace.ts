@@ -2,10 +2,10 @@ import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import type { Server } from '../../backends/backend';
 import { CanvasError } from '../../common/errors';
+import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { WorkPlace, WorkspaceCode } from '../../protocol/workspace-code';
-import { sha256 } from '../digest';
 import type { HookConfig } from './hooks';
 import { scan } from './scan';
 
