@@ -14,8 +14,8 @@ import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { Vault } from '../../common/vault';
 import type { Work } from '../../common/work';
-import type { Backend } from '../backend';
 import type { Companions } from '../companions';
+import { Listed, type Registry } from '../listed';
 import type { Login } from './client';
 import { CloudSandbox, dashed, Entry, tooSlow, WAIT_MS, type Account } from './cloud-sandbox';
 
@@ -46,15 +46,16 @@ export class Cloud implements Account, Disposable {
   /** Cloud has stopped taking the key. It is said once, and not tried again. */
   readonly onKeyRefused = this.refusals.event;
   private readonly file;
-  private readonly entries = new Map<string, { sandbox: CloudSandbox; listing: Disposable }>();
+  private readonly listed: Listed<CloudSandbox>;
   private readonly inOrder = pLimit(1);
   private timer?: NodeJS.Timeout;
   private isDisposed = false;
 
   constructor(
     private readonly options: CloudOptions,
-    private readonly registry: { add(backend: Backend): Disposable },
+    registry: Pick<Registry, 'add'>,
   ) {
+    this.listed = new Listed(registry);
     this.companions = options.companions;
     this.file = new StoredFile(options.shell, join(options.shell.home, 'cloud.json'), FORMAT);
     this.loaded = this.inOrder(() => this.load()).then(
@@ -114,8 +115,8 @@ export class Cloud implements Account, Disposable {
       task = (await client.getConversationStartTask(task.id)) ?? task;
     }
     await this.refresh();
-    const started = this.entries.get(dashed(task.app_conversation_id));
-    if (started) return started.sandbox;
+    const started = this.listed.get(dashed(task.app_conversation_id));
+    if (started) return started;
     throw new CanvasError('no-sandbox', l10n.t('OpenHands Cloud does not list the conversation that it has started.'));
   }
 
@@ -130,15 +131,14 @@ export class Cloud implements Account, Disposable {
       if (!isDeepStrictEqual(conversations, account.conversations))
         await this.file.write({ ...account, conversations });
       this.list(conversations);
-      for (const app of items) this.entries.get(dashed(app.id))?.sandbox.follow(app);
+      if (!this.isDisposed) for (const app of items) this.listed.get(dashed(app.id))?.follow(app);
     });
   }
 
   dispose(): void {
     this.isDisposed = true;
     clearTimeout(this.timer);
-    for (const { sandbox } of this.entries.values()) sandbox.dispose();
-    this.entries.clear();
+    this.listed.dispose();
   }
 
   /** While signed out, a round only looks whether another window has signed in. */
@@ -169,17 +169,8 @@ export class Cloud implements Account, Disposable {
   private list(conversations: Entry[]): void {
     if (this.isDisposed) return;
     const wanted = new Map(conversations.map((entry) => [dashed(entry.id), entry]));
-    for (const [id, { sandbox, listing }] of this.entries) {
-      if (wanted.has(id)) continue;
-      this.entries.delete(id);
-      listing.dispose();
-      sandbox.dispose();
-    }
-    for (const [id, entry] of wanted) {
-      if (this.entries.has(id)) continue;
-      const sandbox = new CloudSandbox(entry, this);
-      this.entries.set(id, { sandbox, listing: this.registry.add(sandbox) });
-    }
+    this.listed.remove((id) => !wanted.has(id));
+    for (const [id, entry] of wanted) if (!this.listed.get(id)) this.listed.add(id, new CloudSandbox(entry, this));
   }
 }
 

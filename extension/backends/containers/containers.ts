@@ -1,21 +1,22 @@
 import * as l10n from '@vscode/l10n';
 import { randomUUID } from 'node:crypto';
-import { watch, type FSWatcher } from 'node:fs';
 import { mkdir, readdir, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import * as v from 'valibot';
 import { CanvasError } from '../../common/errors';
+import { partsBelow, watchFolder } from '../../common/files';
 import { newKey } from '../../common/keys';
 import type { Disposable } from '../../common/lifetime';
 import { inBackground, log } from '../../common/log';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { Work } from '../../common/work';
-import type { Backend, Mount } from '../backend';
+import type { Mount } from '../backend';
 import type { Companions } from '../companions';
+import { Listed, type Registry } from '../listed';
 import { cleanName } from '../remote/input';
 import { ContainerBackend, type Harbour } from './container-backend';
 import { findSocket } from './endpoint';
@@ -31,11 +32,6 @@ export interface ContainersOptions {
   containerSettings?: () => unknown;
 }
 
-interface Registry {
-  all(): Backend[];
-  add(backend: Backend): Disposable;
-}
-
 /** Our containers on this machine: listed from records that all windows watch, whether or not they run. */
 export class Containers implements Harbour, Disposable {
   /** Resolves once they are listed. It waits for no engine. */
@@ -43,16 +39,16 @@ export class Containers implements Harbour, Disposable {
   restore: Harbour['restore'];
   private readonly folder: string;
   private readonly savedSettings: StoredFile<unknown>;
-  private readonly entries = new Map<string, { backend: ContainerBackend; listing: Disposable }>();
+  private readonly listed: Listed<ContainerBackend>;
   private readonly inOrder = pLimit(1);
-  private watcher?: FSWatcher;
-  private isDisposed = false;
+  private readonly ending = new AbortController();
 
   constructor(
     private readonly options: ContainersOptions,
     private readonly registry: Registry,
   ) {
     const { shell } = options;
+    this.listed = new Listed(registry);
     this.folder = containersFolder(shell.home);
     const format = { version: 1, schema: v.unknown() };
     this.savedSettings = new StoredFile(shell, join(shell.home, 'container-settings.json'), format);
@@ -89,7 +85,7 @@ export class Containers implements Harbour, Disposable {
   /** Also deletes their conversations. Clones and projects stay. */
   async removeAll(): Promise<void> {
     await this.loaded;
-    await Promise.all(Array.from(this.entries.values(), ({ backend }) => this.remove(backend)));
+    await Promise.all(this.listed.all().map((backend) => this.remove(backend)));
   }
 
   /** Such as `Podman 4.3.1`. Throws `no-engine`, with a fix, when none answers. */
@@ -143,9 +139,8 @@ export class Containers implements Harbour, Disposable {
   }
 
   dispose(): void {
-    this.isDisposed = true;
-    this.watcher?.close();
-    for (const { backend } of this.entries.values()) backend.dispose();
+    this.ending.abort();
+    this.listed.dispose();
   }
 
   private async create(id: string, about: Pick<ContainerRecord, 'kind' | 'name' | 'mounts'>) {
@@ -162,7 +157,7 @@ export class Containers implements Harbour, Disposable {
       conversations: [],
     });
     await this.read(id);
-    return this.entries.get(id)!.backend;
+    return this.listed.get(id)!;
   }
 
   /** Our home holds every key, and the user's holds programs that the host runs at each login. */
@@ -171,7 +166,7 @@ export class Containers implements Harbour, Disposable {
       throw new CanvasError('no-mount', l10n.t('The folder {0} does not exist.', folder));
     });
     for (const guarded of [homedir(), this.options.shell.home]) {
-      if (/^\.\.($|\/)/.test(relative(path, await realpath(guarded)))) continue;
+      if (!partsBelow(path, await realpath(guarded))) continue;
       const message = l10n.t('{0} holds your keys and settings. Choose a folder that has only projects in it.', folder);
       throw new CanvasError('no-mount', message);
     }
@@ -179,13 +174,11 @@ export class Containers implements Harbour, Disposable {
   }
 
   private async load(): Promise<void> {
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    if (this.isDisposed) return;
-    this.watcher = watch(this.folder, { persistent: false }, (_, name) => {
-      const id = idOfFile(name ?? '');
+    await watchFolder(this.folder, this.ending.signal, (name) => {
+      const id = idOfFile(name);
       if (id) inBackground('Reading a container’s record', this.read(id));
     });
-    this.watcher.on('error', () => this.watcher?.close());
+    if (this.ending.signal.aborted) return;
     const names = await readdir(this.folder);
     for (const id of new Set(names.flatMap((name) => idOfFile(name) ?? []))) {
       await this.read(id).catch((error: unknown) => log.error('Could not read a container’s record', error));
@@ -197,15 +190,9 @@ export class Containers implements Harbour, Disposable {
     return this.inOrder(async () => {
       const files = new ContainerFiles(this.options.shell, id);
       const record = await files.record.read();
-      if (this.isDisposed) return;
-      const known = this.entries.get(id);
-      if (!record) {
-        this.entries.delete(id);
-        known?.listing.dispose();
-        return known?.backend.dispose();
-      }
-      const backend = known?.backend ?? new ContainerBackend(files, record, this);
-      if (!known) this.entries.set(id, { backend, listing: this.registry.add(backend) });
+      if (this.ending.signal.aborted) return;
+      if (!record) return this.listed.remove((other) => other === id);
+      const backend = this.listed.get(id) ?? this.listed.add(id, new ContainerBackend(files, record, this));
       inBackground(`Joining ${record.name}`, backend.follow(record));
     });
   }

@@ -1,18 +1,12 @@
-import { access } from 'node:fs/promises';
+import { exist } from '../../common/files';
 import { layoutOf } from './layout';
 
 const BUSY_MS = 2000;
 
 /** Reads the service's own database, since starting the service to ask would take seconds and 350 MB. */
-async function exists(home: string, query: string): Promise<boolean> {
+async function hasRow(home: string, query: string): Promise<boolean> {
   const path = layoutOf(home).automationDatabase;
-  if (
-    !(await access(path).then(
-      () => true,
-      () => false,
-    ))
-  )
-    return false;
+  if (!(await exist(path))) return false;
   const { DatabaseSync } = await import('node:sqlite');
   const database = new DatabaseSync(path, { readOnly: true, timeout: BUSY_MS });
   try {
@@ -25,11 +19,11 @@ async function exists(home: string, query: string): Promise<boolean> {
 }
 
 export const hasEnabledAutomations = (home: string) =>
-  exists(home, 'SELECT 1 FROM automations WHERE enabled AND deleted_at IS NULL');
+  hasRow(home, 'SELECT 1 FROM automations WHERE enabled AND deleted_at IS NULL');
 
 /** A run from before `since` died with its server, though its record says otherwise until it times out. */
 export const hasUnfinishedRuns = (home: string, since: Date) =>
-  exists(
+  hasRow(
     home,
     `SELECT 1 FROM automation_runs
      WHERE status = 'PENDING' OR (status = 'RUNNING' AND julianday(started_at) >= julianday('${since.toISOString()}'))`,

@@ -1,8 +1,9 @@
 import * as l10n from '@vscode/l10n';
-import { access, copyFile, glob, mkdir, readFile, realpath, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { copyFile, glob, mkdir, readFile, realpath, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
+import { exist } from '../../common/files';
 import { sha256 } from '../../common/keys';
 import { withLock } from '../../common/lock';
 import type { Work } from '../../common/work';
@@ -111,12 +112,6 @@ export class Install {
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
-
-const exist = (...paths: string[]) =>
-  Promise.all(paths.map((path) => access(path))).then(
-    () => true,
-    () => false,
-  );
 
 async function customRequirements(source: ServerSource = {}): Promise<string[]> {
   const [localPath, gitRef] = [source.localPath?.trim(), source.gitRef?.trim()];

@@ -1,9 +1,8 @@
 import * as l10n from '@vscode/l10n';
-import { watch, type FSWatcher } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import defaults from '../../../config/defaults.json';
 import { version as release } from '../../../package.json';
 import { CanvasError, hasCode } from '../../common/errors';
+import { watchFolder } from '../../common/files';
 import { inBackground, log } from '../../common/log';
 import type { Shell } from '../../common/shell';
 import type { Vault } from '../../common/vault';
@@ -49,9 +48,8 @@ export class ManagedBackend extends BaseBackend {
   private readonly adopting: Promise<void>;
   private link?: SupervisorLink;
   private finding?: Promise<SupervisorLink | undefined>;
-  private watcher?: FSWatcher;
   private automation?: { address: Address; service: Promise<AutomationService> };
-  private isDisposed = false;
+  private readonly ending = new AbortController();
 
   constructor(
     private readonly options: ManagedOptions,
@@ -125,8 +123,7 @@ export class ManagedBackend extends BaseBackend {
 
   /** Leaves the server to the other windows and to its runs. */
   override dispose(): void {
-    this.isDisposed = true;
-    this.watcher?.close();
+    this.ending.abort();
     this.link?.dispose();
     super.dispose();
   }
@@ -205,11 +202,9 @@ export class ManagedBackend extends BaseBackend {
   /** Joins a server that another window has started, now or later. */
   private async adopt(): Promise<void> {
     const { run } = layoutOf(this.options.shell.home);
-    await mkdir(run, { recursive: true, mode: 0o700 });
-    if (this.isDisposed) return;
-    this.watcher = watch(run, { persistent: false }, (_, file) => {
+    await watchFolder(run, this.ending.signal, (file) => {
       if (file === RENDEZVOUS) inBackground('Joining the server', this.findNew());
-    }).on('error', () => this.watcher?.close());
+    });
     await this.find();
   }
 
@@ -227,7 +222,7 @@ export class ManagedBackend extends BaseBackend {
   }
 
   private keep(link: SupervisorLink): SupervisorLink | undefined {
-    if (this.isDisposed) {
+    if (this.ending.signal.aborted) {
       link.dispose();
       return undefined;
     }
@@ -241,7 +236,7 @@ export class ManagedBackend extends BaseBackend {
 
   /** Keeps this window in step with what the supervisor reports. */
   private reflect(link: SupervisorLink): void {
-    if (this.isDisposed || this.link !== link) return;
+    if (this.ending.signal.aborted || this.link !== link) return;
     if (link.isClosed) this.link = undefined;
     this.reflectAutomation(link);
     if (this.connecting.isRunning || (this.server && isServing(link, this.server.address))) return;

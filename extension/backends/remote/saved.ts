@@ -1,9 +1,9 @@
-import { watch, type FSWatcher } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as v from 'valibot';
+import { coalesce } from '../../common/coalesce';
 import { CanvasError, hasCode } from '../../common/errors';
 import { Emitter } from '../../common/events';
+import { watchFolder } from '../../common/files';
 import { randomId } from '../../common/keys';
 import type { Disposable } from '../../common/lifetime';
 import { inBackground, log } from '../../common/log';
@@ -12,6 +12,7 @@ import { StoredFile } from '../../common/stored';
 import type { Vault } from '../../common/vault';
 import type { Work } from '../../common/work';
 import type { Backend } from '../backend';
+import { Listed, type Registry } from '../listed';
 import { cleanKey, cleanName } from './input';
 import { RemoteBackend, type RemoteOptions, type RemoteRecord } from './remote-backend';
 import { Route, wayOf } from './routes';
@@ -25,11 +26,6 @@ const FORMAT = {
 export interface SavedOptions extends Omit<RemoteOptions, 'key'> {
   shell: Shell;
   vault: Vault;
-}
-
-interface Registry {
-  all(): Backend[];
-  add(backend: Backend): Disposable;
 }
 
 export interface Draft {
@@ -49,17 +45,22 @@ export class SavedBackends implements Disposable {
   /** The file is damaged or too new. It is left as it is. */
   readonly onUnreadable = this.unreadable.event;
   private readonly file: StoredFile<RemoteRecord[]>;
-  private readonly entries = new Map<string, { backend: RemoteBackend; listing: Disposable }>();
-  private reading = Promise.resolve();
-  private watcher?: FSWatcher;
-  private isDisposed = false;
+  private readonly listed: Listed<RemoteBackend>;
+  private readonly ending = new AbortController();
+  private readonly reload = coalesce('Reading the backends', () =>
+    this.file
+      .read()
+      .then((records = []) => this.apply(records))
+      .catch((error: unknown) => this.unreadable.fire(error)),
+  );
 
   constructor(
     private readonly options: SavedOptions,
     private readonly registry: Registry,
   ) {
     this.file = new StoredFile(options.shell, join(options.shell.home, FILE), FORMAT);
-    this.loaded = this.watch()
+    this.listed = new Listed(registry);
+    this.loaded = watchFolder(options.shell.home, this.ending.signal, (name) => name === FILE && this.reload())
       .catch((error: unknown) => log.warn('Backends that other windows add will not appear', error))
       .then(() => this.reload());
   }
@@ -93,7 +94,7 @@ export class SavedBackends implements Disposable {
       return position < 0 ? [...records, record] : records.with(position, record);
     });
     await this.reload();
-    const backend = this.entries.get(id)?.backend;
+    const backend = this.listed.get(id);
     if (!backend) throw new DOMException('The backend was removed.', 'AbortError');
     await backend.connect(work);
     return backend;
@@ -107,9 +108,8 @@ export class SavedBackends implements Disposable {
   }
 
   dispose(): void {
-    this.isDisposed = true;
-    this.watcher?.close();
-    for (const { backend } of this.entries.values()) backend.dispose();
+    this.ending.abort();
+    this.listed.dispose();
   }
 
   private async tryOut(record: RemoteRecord, key: string, work?: Work): Promise<void> {
@@ -124,31 +124,11 @@ export class SavedBackends implements Disposable {
     }
   }
 
-  private async watch(): Promise<void> {
-    const { home } = this.options.shell;
-    await mkdir(home, { recursive: true, mode: 0o700 });
-    if (this.isDisposed) return;
-    this.watcher = watch(home, { persistent: false }, (_, name) => void (name === FILE && this.reload()));
-    this.watcher.on('error', () => this.watcher?.close());
-  }
-
-  private reload(): Promise<void> {
-    this.reading = this.reading
-      .then(async () => this.apply((await this.file.read()) ?? []))
-      .catch((error: unknown) => this.unreadable.fire(error));
-    return this.reading;
-  }
-
   private apply(records: RemoteRecord[]): void {
-    if (this.isDisposed) return;
-    for (const [id, { backend, listing }] of this.entries) {
-      if (records.some((record) => record.id === id)) continue;
-      this.entries.delete(id);
-      listing.dispose();
-      backend.dispose();
-    }
+    if (this.ending.signal.aborted) return;
+    this.listed.remove((id) => !records.some((record) => record.id === id));
     for (const record of records) {
-      const known = this.entries.get(record.id)?.backend;
+      const known = this.listed.get(record.id);
       if (known?.record.revision === record.revision) continue;
       inBackground(`Connecting to ${record.name}`, known ? known.reconnect(record) : this.list(record).connect());
     }
@@ -156,7 +136,6 @@ export class SavedBackends implements Disposable {
 
   private list(record: RemoteRecord): RemoteBackend {
     const backend = new RemoteBackend(record, { ...this.options, key: () => this.keyOf(record.id) });
-    this.entries.set(record.id, { backend, listing: this.registry.add(backend) });
-    return backend;
+    return this.listed.add(record.id, backend);
   }
 }

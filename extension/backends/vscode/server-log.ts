@@ -3,6 +3,7 @@ import { createReadStream, unwatchFile, watchFile } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import * as vscode from 'vscode';
+import { coalesce } from '../../common/coalesce';
 import type { Disposable } from '../../common/lifetime';
 import { log } from '../../common/log';
 import { mask } from '../../common/mask';
@@ -14,7 +15,6 @@ const POLL_MS = 500;
 export class ServerLog implements Disposable {
   private channel?: vscode.OutputChannel;
   private position?: number;
-  private reading = Promise.resolve();
 
   constructor(private readonly path: string) {}
 
@@ -22,7 +22,7 @@ export class ServerLog implements Disposable {
     if (!this.channel) {
       this.channel = vscode.window.createOutputChannel(l10n.t('Agent Canvas Server'), 'log');
       watchFile(this.path, { interval: POLL_MS, persistent: false }, this.catchUp);
-      this.catchUp();
+      void this.catchUp();
     }
     this.channel.show();
   }
@@ -32,9 +32,9 @@ export class ServerLog implements Disposable {
     this.channel?.dispose();
   }
 
-  private readonly catchUp = () => {
-    this.reading = this.reading.then(() => this.readNew()).catch((error: unknown) => log.debug('No server log', error));
-  };
+  private readonly catchUp = coalesce('Reading the server’s log', () =>
+    this.readNew().catch((error: unknown) => log.debug('No server log', error)),
+  );
 
   private async readNew(): Promise<void> {
     const { size } = await stat(this.path);

@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { CanvasError } from '../../common/errors';
+import { partsBelow } from '../../common/files';
 import { Lifetime } from '../../common/lifetime';
 import { withoutLinks } from '../../common/vscode/commands';
 import type { Editor } from '../editor';
@@ -12,9 +13,7 @@ export const REAL_FILES = ['file', 'agent-canvas-fs'];
 
 /** A file's path from a folder that holds it, with forward slashes. */
 export function pathBelow(root: string, uri: vscode.Uri): string | undefined {
-  const relative = path.relative(root, uri.fsPath);
-  const outside = !REAL_FILES.includes(uri.scheme) || path.isAbsolute(relative) || relative.split(path.sep)[0] === '..';
-  return outside ? undefined : relative.replaceAll(path.sep, '/');
+  return REAL_FILES.includes(uri.scheme) ? partsBelow(root, uri.fsPath)?.join('/') : undefined;
 }
 
 function unsavedBelow(root: string) {

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { partsBelow } from '../../common/files';
 
 /** Names of files and folders that decide what tools and agents run. */
 const CONFIGURATION = [
@@ -27,9 +28,7 @@ export function partsInside(root: string, cwd: string, path: string): string[] |
   // After a link, `..` is not the folder that it seems to be. Agents expand `~` and `@` themselves.
   if (path.split(/[\\/]/).includes('..') || /^[~@]|^file:/.test(path)) return undefined;
   try {
-    const way = relative(realPath(root), realPath(resolve(cwd, path)));
-    const parts = way.split(sep);
-    return isAbsolute(way) || parts[0] === '..' ? undefined : parts;
+    return partsBelow(realPath(root), realPath(resolve(cwd, path)));
   } catch {
     return undefined;
   }
