@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { sandboxOf } from '../backends/containers/sandbox-shell';
 import { CanvasError, hasCode } from '../common/errors';
 import { randomId } from '../common/keys';
+import { OnceEach } from '../common/once-each';
 import type { Work } from '../common/work';
 import type { ModelOffer } from '../protocol/agent-settings';
 import { GateFolder } from './acp/gate-folder';
@@ -16,7 +17,6 @@ import { offersOf, type Held, type Offered } from './held';
 import { allowedMcpServers, replaceSecrets, type AcpLaunch, type Runtime, type Target } from './runtime';
 import type { Secrets } from './secrets/secrets';
 import type { Keys } from './store/keys';
-import { PerServer } from './store/per-server';
 
 /** The server gives an agent 90 s to start. */
 const DISCOVERY_SECONDS = 120;
@@ -26,7 +26,7 @@ interface Discovery extends Offered {
 }
 
 export class AcpRuntime implements Runtime {
-  private readonly offers = new PerServer<ModelOffer[]>();
+  private readonly offers = new OnceEach<ModelOffer[]>();
 
   constructor(
     private readonly keys: Keys,
@@ -48,7 +48,9 @@ export class AcpRuntime implements Runtime {
 
   models(target: Target, work?: Work): Promise<ModelOffer[]> {
     const { server, profile, definitions } = target;
-    return this.offers.once(server, profile.id, definitions.revision, () => this.discover(target, work));
+    return this.offers.get(server, { key: profile.id, version: definitions.revision }, () =>
+      this.discover(target, work),
+    );
   }
 
   /** Starts the agent behind a gate of its own, with no conversation. */

@@ -3,13 +3,10 @@ import { limits } from '../../config/defaults.json';
 import { CanvasError } from '../common/errors';
 import { randomId } from '../common/keys';
 import { hideSecret } from '../common/mask';
+import { sameName, tidyName } from '../common/names';
 import type { KeyChanges } from '../protocol/agents';
 
 export const invalid = (message: string) => new CanvasError('invalid-input', message);
-
-const tidy = (name: string) => name.normalize().trim().replace(/\s+/g, ' ');
-
-export const sameName = (a: string, b: string) => tidy(a).toLowerCase() === tidy(b).toLowerCase();
 
 /** By name, whatever its case, or else by id. */
 export function findNamed<T extends { id: string; name: string }>(entries: T[], wanted: string): T | undefined {
@@ -18,7 +15,7 @@ export function findNamed<T extends { id: string; name: string }>(entries: T[], 
 
 /** The id and name under which a draft joins `entries`. */
 export function identify(entries: { id: string; name: string }[], draft: { id?: string; name: string }) {
-  const name = tidy(draft.name);
+  const name = tidyName(draft.name);
   if (!name) throw invalid(l10n.t('Enter a name.'));
   if (name.length > limits.agentNameLength) {
     throw invalid(l10n.t('A name can have at most {0} characters.', limits.agentNameLength));

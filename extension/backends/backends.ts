@@ -2,10 +2,10 @@ import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
 import { Emitter } from '../common/events';
 import { Lifetime, type Disposable } from '../common/lifetime';
+import { sameName } from '../common/names';
 import type { Backend } from './backend';
 import { Cloud } from './cloud/cloud';
 import { Containers, type ContainersOptions } from './containers/containers';
-import { isSameName } from './remote/input';
 import { SavedBackends, type SavedOptions } from './remote/saved';
 
 /** The backend on this machine. */
@@ -49,7 +49,7 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
   get(idOrName?: string): Backend {
     if (!idOrName) return this.managed;
     const all = this.all();
-    const backend = all.find(({ id }) => id === idOrName) ?? all.find(({ name }) => isSameName(name, idOrName));
+    const backend = all.find(({ id }) => id === idOrName) ?? all.find(({ name }) => sameName(name, idOrName));
     if (backend) return backend;
     const names = all
       .filter(({ conversations }) => !conversations)
@@ -69,7 +69,7 @@ export class Backends<Local extends LocalBackend = LocalBackend> implements Disp
   async attach({ name, url, key }: { name: string; url: string; key: string }): Promise<void> {
     if (!this.saved) throw new CanvasError('no-vault', l10n.t('There is no secret storage here to keep a key in.'));
     await this.loaded;
-    const id = this.all().find((other) => other.kind === 'attached' && isSameName(other.name, name))?.id;
+    const id = this.all().find((other) => other.kind === 'attached' && sameName(other.name, name))?.id;
     await this.saved.save({ id, name, route: { kind: 'attached', url }, key });
   }
 

@@ -1,5 +1,3 @@
-import * as l10n from '@vscode/l10n';
-import { CanvasError } from '../common/errors';
 import type { Disposable } from '../common/lifetime';
 import type { BackendState } from './backend';
 import { BaseBackend } from './base-backend';
@@ -9,14 +7,6 @@ import type { Connection } from './server/connection';
 /** A server that is started on demand, has no automation service, and cannot call us. */
 export abstract class BareBackend extends BaseBackend {
   private polling?: Disposable;
-
-  async automationService(): Promise<never> {
-    throw new CanvasError('no-automation', l10n.t('{0} has no automation service.', this.name));
-  }
-
-  async runningAutomationService(): Promise<undefined> {
-    return undefined;
-  }
 
   /** Learns of its conversations' changes, until the first failure or until it is no longer ready. */
   protected poll(connection: Connection, failed: () => unknown): void {

@@ -1,4 +1,5 @@
-import { isCancellation } from '../common/errors';
+import * as l10n from '@vscode/l10n';
+import { CanvasError, isCancellation } from '../common/errors';
 import { Emitter } from '../common/events';
 import type { Disposable } from '../common/lifetime';
 import type { Shell } from '../common/shell';
@@ -30,8 +31,13 @@ export abstract class BaseBackend implements Backend, Disposable {
     return (await this.connect()).shell;
   }
 
-  abstract automationService(work?: Work): Promise<AutomationService>;
-  abstract runningAutomationService(): Promise<AutomationService | undefined>;
+  async automationService(): Promise<AutomationService> {
+    throw new CanvasError('no-automation', l10n.t('{0} has no automation service.', this.name));
+  }
+
+  async runningAutomationService(): Promise<AutomationService | undefined> {
+    return undefined;
+  }
 
   dispose(): void {
     void this.connecting.cancel();

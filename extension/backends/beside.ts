@@ -29,14 +29,6 @@ export class BesideBackend extends BaseBackend implements LocalBackend {
     return hasEnabledAutomations(this.machine.home);
   }
 
-  async automationService(): Promise<never> {
-    throw new CanvasError('no-automation', l10n.t('{0} has no automation service.', this.name));
-  }
-
-  async runningAutomationService(): Promise<undefined> {
-    return undefined;
-  }
-
   protected async open(): Promise<Connection> {
     const { Connection } = await import('./server/connection');
     const error = new CanvasError('key-refused', l10n.t('The Agent Server has restarted with a new key.'));

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CanvasError } from '../common/errors';
+import { OnceEach } from '../common/once-each';
 import type { Shell } from '../common/shell';
 
 export type CompanionName = 'gate' | 'runner' | 'supervisor' | 'warden';
@@ -43,16 +44,15 @@ if not exist "%node%" set "node=node"
 
 /** Copies our programs out of the extension's folder, which an update removes, to where a server can run them. */
 export class Companions {
-  private readonly copied = new WeakMap<Shell, Set<CompanionName>>();
+  private readonly copied = new OnceEach<string>();
 
   /** Without `root`, the extension's folder, this process is itself a companion and finds the others in place. */
   constructor(private readonly root?: string) {}
 
   async command(shell: Shell, name: CompanionName): Promise<string[]> {
     // Looking is cheap here, and puts back what was removed. Elsewhere it costs a download, so it is done once.
-    const copied = this.copied.get(shell) ?? new Set<CompanionName>();
-    if (shell.local || !copied.has(name)) await this.copy(shell, name);
-    this.copied.set(shell, copied.add(name));
+    const copy = () => this.copy(shell, name);
+    await (shell.local ? copy() : this.copied.get(shell, { key: name }, copy));
     return [launcherOf(shell), name];
   }
 

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import { exclusively } from '../common/lock';
 import { log } from '../common/log';
+import { OnceEach } from '../common/once-each';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
 import { Checkout } from './checkout';
@@ -14,7 +15,7 @@ import { locate } from './repository/locate';
 export type { CheckoutRequest };
 
 export class Checkouts {
-  private readonly opened = new WeakMap<Shell, Map<string, Promise<Checkout>>>();
+  private readonly opened = new OnceEach<Checkout>();
   private readonly warming = new Map<string, Promise<unknown>>();
 
   /** Without an editor, as in the automation runner, nothing is asked and files are polled. */
@@ -47,12 +48,7 @@ export class Checkouts {
 
   /** The same object for the same id. */
   open(shell: Shell, id: string): Promise<Checkout> {
-    const known = this.opened.get(shell) ?? new Map<string, Promise<Checkout>>();
-    this.opened.set(shell, known);
-    const checkout = known.get(id) ?? this.load(shell, id);
-    known.set(id, checkout);
-    checkout.catch(() => known.delete(id));
-    return checkout;
+    return this.opened.get(shell, { key: id }, () => this.load(shell, id));
   }
 
   /** Every checkout of a machine. A record that cannot be read is an error, so that nothing of it is taken for garbage. */

@@ -32,8 +32,6 @@ unsigned() { GIT_AUTHOR_NAME='Agent Canvas' GIT_AUTHOR_EMAIL= GIT_COMMITTER_NAME
  */
 export const GITS_SHELL = ['git', '--git-dir=none', '-c', 'alias.batch=!eval "unset BATCH; $BATCH"', 'batch'];
 
-export const scratchFolder = (shell: Shell) => shell.path.join(shell.home, 'checkouts', 'scratch');
-
 /** Runs many git steps in one round trip, and gives the output between each `part` as one character a byte. */
 export async function script(shell: Shell, text: string, options: ScriptOptions = {}): Promise<string[]> {
   const run = randomUUID();
@@ -41,7 +39,7 @@ export async function script(shell: Shell, text: string, options: ScriptOptions 
     ...options.vars,
     BATCH: PRELUDE + text,
     RUN: run,
-    SCRATCH: portable(shell, scratchFolder(shell)),
+    SCRATCH: portable(shell, shell.path.join(shell.home, 'checkouts', 'scratch')),
   });
   const env = Object.fromEntries(vars.map(([name, value]) => [name, value ?? '']));
   const { code, stdout, stderr } = await shell.run(GITS_SHELL, { ...options, env });

@@ -104,7 +104,7 @@ export async function undo(ledger: Ledger, record: CheckoutRecord, kind: 'rewind
 }
 
 /** A reject cannot be taken back across a rewind, which has replaced the files that it was about. */
-export function undoable(record: CheckoutRecord, kind: 'rewind' | 'reject'): Step | undefined {
+function undoable(record: CheckoutRecord, kind: 'rewind' | 'reject'): Step | undefined {
   const step = record.steps.findLast((each) => !each.undone && (each.kind === kind || each.kind === 'rewind'));
   return step?.kind === kind ? step : undefined;
 }

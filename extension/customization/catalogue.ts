@@ -6,6 +6,7 @@ import type { RecommendedAutomation } from '@openhands/extensions/automations';
 import type { IntegrationCatalogEntry } from '@openhands/extensions/integrations';
 import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
+import { layoutOf } from '../backends/managed/layout';
 import { CanvasError } from '../common/errors';
 import { withLock } from '../common/lock';
 import type { Shell } from '../common/shell';
@@ -65,7 +66,7 @@ export class Catalogue {
     const { version, skills } = await this.index();
     const names = skills.filter(({ standard }) => standard).map(({ name }) => name);
     const stamp = [version, ...names].join('\n');
-    const current = join(shell.home, 'installs', 'catalogue', 'current');
+    const current = layoutOf(shell.home).catalogue;
     await withLock(current, async () => {
       if ((await shell.readFile(join(current, 'contents')))?.toString() === stamp) return;
       const folders = await this.read<PackedFolders>('files');

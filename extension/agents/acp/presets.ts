@@ -3,9 +3,9 @@ import type { Traits } from '../../protocol/gate';
 import { PI_LAUNCHER, piFiles } from './pi';
 
 /** Also the Agent Server's name for the agent, its `acp_server`. */
-export type PresetId = keyof typeof pins;
+type PresetId = keyof typeof pins;
 
-export interface CredentialVariable {
+interface CredentialVariable {
   variable: string;
   /** A `file` holds a file's text, which the server writes out for the agent. A `url` or `setting` is no secret. */
   kind: 'key' | 'token' | 'file' | 'url' | 'setting';

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { parse } from 'dotenv';
 import type { Server } from '../../backends/backend';
+import { sameName } from '../../common/names';
 import type { KeyChanges, Profile, ProfileDraft } from '../../protocol/agents';
 import { findPreset, presets } from '../acp/presets';
 import { checkCredentials } from '../credentials/check';
@@ -10,7 +11,7 @@ import { checkOptions } from '../schema';
 import { keyFields, put, type Definitions } from '../store/definitions';
 import type { Keys } from '../store/keys';
 import type { Registry } from '../store/registry';
-import { findNamed, identify, invalid, sameName } from '../typed';
+import { findNamed, identify, invalid } from '../typed';
 import { parseCommand } from './command-line';
 
 export const blankProfile = () => ({ secrets: [], options: {}, env: {} });

@@ -1,9 +1,9 @@
 import type { Server } from '../../backends/backend';
+import { OnceEach } from '../../common/once-each';
 import { storedSettings } from '../../customization/stored-settings';
 import type { Llm } from '../models/check';
 import { allProfiles } from '../profiles/profiles';
 import type { Definitions } from './definitions';
-import { PerServer } from './per-server';
 import type { Registry } from './registry';
 
 const PREFIX = 'vscode.';
@@ -23,10 +23,10 @@ export function storedId({ installation }: Definitions, name: string): string | 
 
 /** Fills servers' stores with profiles, and remembers what each already has. */
 export class ServerProfiles {
-  private readonly written = new PerServer<string>();
+  private readonly written = new OnceEach<string>();
 
   saveModel(server: Server, name: string, version: string, llm: () => Promise<Llm>): Promise<string> {
-    return this.written.once(server, `model ${name}`, version, async () => {
+    return this.written.get(server, { key: `model ${name}`, version }, async () => {
       await server.client.profiles.saveProfile(name, { llm: await llm() });
       return name;
     });
@@ -34,7 +34,7 @@ export class ServerProfiles {
 
   /** Gives the profile's id. */
   saveAgent(server: Server, name: string, version: string, fields: object): Promise<string> {
-    return this.written.once(server, `agent ${name}`, version + JSON.stringify(fields), async () => {
+    return this.written.get(server, { key: `agent ${name}`, version: version + JSON.stringify(fields) }, async () => {
       const { disabledSkills } = await storedSettings(server);
       const profile = { disabled_skills: disabledSkills, ...fields, agent_kind: 'openhands' as const };
       await server.client.agentProfiles.saveAgentProfile(name, profile);

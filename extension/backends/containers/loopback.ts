@@ -1,10 +1,11 @@
 import * as l10n from '@vscode/l10n';
 import { createServer } from 'node:http2';
-import { connect, isIPv4 } from 'node:net';
+import { connect } from 'node:net';
 import { Duplex, pipeline } from 'node:stream';
 import { CanvasError } from '../../common/errors';
 import { log } from '../../common/log';
 import { NOT_FOUND, type Shell } from '../../common/shell';
+import { isLoopback } from '../remote/input';
 import type { Engine } from './engine';
 
 // A container's loopback is its own. An engine can open all of the host's to it or none, so a model's one port is
@@ -32,8 +33,7 @@ export function loopbackAddressOf(value: unknown): string | undefined {
   const url = typeof value === 'string' ? URL.parse(value) : null;
   if (!url || !['http:', 'https:'].includes(url.protocol)) return undefined;
   const { hostname, port, protocol } = url;
-  const isHere =
-    ['localhost', '[::1]', '0.0.0.0'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'));
+  const isHere = isLoopback(url) || hostname === '0.0.0.0';
   return isHere ? `${hostname}:${port || (protocol === 'http:' ? 80 : 443)}` : undefined;
 }
 

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import type { ContainerCreateOptions } from 'dockerode';
-import defaults from '../../../config/defaults.json';
 import type { Mount } from '../backend';
 import { layoutOf } from '../managed/layout';
-import { QUIET } from '../server/settings';
+import { baseConfig, QUIET, storageIn } from '../server/settings';
 import type { Traits } from './engine';
 import type { ContainerFiles } from './files';
 import type { ContainerSettings } from './settings';
@@ -25,16 +24,10 @@ export const LENT = ['companions', layoutOf('').catalogue, ...(sharesDownloads ?
 
 export function serverConfig(key: string, encryptionKey: string) {
   return {
-    session_api_keys: [key],
-    secret_key: encryptionKey,
-    conversations_path: `${INSIDE}/server/conversations`,
-    workspace_path: `${INSIDE}/server/workspace`,
-    conversation_worktree_root: `${INSIDE}/server/worktrees`,
-    bash_events_dir: `${INSIDE}/server/bash-events`,
-    bash_events_retention_seconds: defaults.limits.commandOutputDays * 86_400,
+    ...baseConfig(key, encryptionKey),
+    ...storageIn(`${INSIDE}/server`),
     // The only server that can have held a lease is the one that this replaces.
     lease_ttl_seconds: 0,
-    enable_vscode: false,
   };
 }
 

@@ -84,7 +84,7 @@ export class ManagedBackend extends BaseBackend {
     return hasEnabledAutomations(this.options.shell.home);
   }
 
-  async automationService(work: Work = {}): Promise<AutomationService> {
+  override async automationService(work: Work = {}): Promise<AutomationService> {
     await this.connect(work);
     const { link } = this;
     if (link && link.status?.automation.name !== 'ready') {
@@ -103,7 +103,7 @@ export class ManagedBackend extends BaseBackend {
     );
   }
 
-  async runningAutomationService(): Promise<AutomationService | undefined> {
+  override async runningAutomationService(): Promise<AutomationService | undefined> {
     return this.automation?.service;
   }
 

@@ -1,5 +1,5 @@
 import defaults from '../../../config/defaults.json';
-import { automationEnvironment, QUIET } from '../server/settings';
+import { automationEnvironment, baseConfig, QUIET } from '../server/settings';
 
 export interface HostSecrets {
   key: string;
@@ -31,12 +31,9 @@ export function hostFiles(
 ): Record<string, string> {
   const { key, port, automationPort } = secrets;
   const config = {
-    session_api_keys: [key],
-    secret_key: secrets.encryptionKey,
+    ...baseConfig(key, secrets.encryptionKey),
     conversation_worktree_root: `${folder}/worktrees`,
-    bash_events_retention_seconds: defaults.limits.commandOutputDays * 86_400,
     max_concurrent_runs: defaults.limits.concurrentRuns,
-    enable_vscode: false,
   };
   const server = {
     ...QUIET,

@@ -2,21 +2,18 @@ import * as l10n from '@vscode/l10n';
 import { isIPv4 } from 'node:net';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
+import { sameName, tidyName } from '../../common/names';
 
 // Each `clean…` takes what a user typed or pasted, and gives its clean form or says what is wrong with it.
 
 const refuse = (message: string) => new CanvasError('bad-input', message);
 
-export function isSameName(one: string, other: string): boolean {
-  return one.trim().localeCompare(other.trim(), undefined, { sensitivity: 'accent' }) === 0;
-}
-
 export function cleanName(text: string, taken: string[]): string {
-  const name = text.normalize().trim().replaceAll(/\s+/g, ' ');
+  const name = tidyName(text);
   const longest = defaults.limits.backendNameLength;
   if (!name) throw refuse(l10n.t('Enter a name.'));
   if (name.length > longest) throw refuse(l10n.t('A name has at most {0} characters.', longest));
-  if (taken.some((other) => isSameName(other, name))) throw refuse(l10n.t('There is already a backend “{0}”.', name));
+  if (taken.some((other) => sameName(other, name))) throw refuse(l10n.t('There is already a backend “{0}”.', name));
   return name;
 }
 
@@ -49,7 +46,7 @@ export function isPlainHttp(url: string): boolean {
   return parsed.protocol === 'http:' && !isLoopback(parsed);
 }
 
-function isLoopback({ hostname }: URL): boolean {
+export function isLoopback({ hostname }: URL): boolean {
   return hostname === 'localhost' || hostname === '[::1]' || (isIPv4(hostname) && hostname.startsWith('127.'));
 }
 

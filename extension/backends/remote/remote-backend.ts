@@ -80,7 +80,7 @@ export class RemoteBackend extends BaseBackend {
     await this.connect(work);
   }
 
-  async automationService(work?: Work): Promise<AutomationService> {
+  override async automationService(work?: Work): Promise<AutomationService> {
     await this.connect(work);
     const service = await this.runningAutomationService();
     if (service) return service;
@@ -90,7 +90,7 @@ export class RemoteBackend extends BaseBackend {
     );
   }
 
-  async runningAutomationService(): Promise<AutomationService | undefined> {
+  override async runningAutomationService(): Promise<AutomationService | undefined> {
     const automation = this.server && this.automation;
     if (!automation || automation.service) return automation?.service;
     const { automationServiceAt } = await import('../server/automation-service');

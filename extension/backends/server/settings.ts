@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import defaults from '../../../config/defaults.json';
 import type { Address } from './address';
 
@@ -8,6 +9,21 @@ export const QUIET = {
   LITELLM_LOCAL_MODEL_COST_MAP: 'True',
   OPENHANDS_SUPPRESS_BANNER: '1',
 };
+
+/** What the configuration file of each of them holds. */
+export const baseConfig = (key: string, encryptionKey: string) => ({
+  session_api_keys: [key],
+  secret_key: encryptionKey,
+  bash_events_retention_seconds: defaults.limits.commandOutputDays * 86_400,
+  enable_vscode: false,
+});
+
+export const storageIn = (folder: string) => ({
+  conversations_path: join(folder, 'conversations'),
+  workspace_path: join(folder, 'workspace'),
+  conversation_worktree_root: join(folder, 'worktrees'),
+  bash_events_dir: join(folder, 'bash-events'),
+});
 
 interface AutomationSetup {
   folder: string;

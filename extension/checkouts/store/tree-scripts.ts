@@ -4,7 +4,7 @@ import { sh } from '../git';
  * Shell functions over trees. `g INDEX ARGS` is git with a scratch index; the script that includes these defines it.
  * Lists of entries have the form that `update-index --index-info` reads.
  */
-export const TREES = sh`
+const TREES = sh`
 old_side() { sed 's/^:\([0-7]*\) [0-7]* \([0-9a-f]*\) [0-9a-f]* [A-Z]/\1 \2/' "$@"; }
 new_side() { sed 's/^:[0-7]* \([0-7]*\) [0-9a-f]* \([0-9a-f]*\) [A-Z]/\1 \2/' "$@"; }
 

@@ -6,22 +6,16 @@ import defaults from '../../../config/defaults.json';
 import type { Launch } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
 import type { Address } from '../../backends/server/address';
-import { automationEnvironment, QUIET } from '../../backends/server/settings';
+import { automationEnvironment, baseConfig, QUIET, storageIn } from '../../backends/server/settings';
 import { sha256 } from '../../common/keys';
 import type { Plan } from './service';
 
 export async function serverPlan(launch: Launch, key: string, webhookUrl: string): Promise<Plan> {
   const layout = layoutOf(launch.home);
   const config = {
-    session_api_keys: [key],
-    secret_key: launch.encryptionKey,
-    conversations_path: join(layout.server, 'conversations'),
-    workspace_path: join(layout.server, 'workspace'),
-    conversation_worktree_root: join(layout.server, 'worktrees'),
-    bash_events_dir: join(layout.server, 'bash-events'),
-    bash_events_retention_seconds: defaults.limits.commandOutputDays * 86_400,
+    ...baseConfig(key, launch.encryptionKey),
+    ...storageIn(layout.server),
     max_concurrent_runs: defaults.limits.concurrentRuns,
-    enable_vscode: false,
     // With a small buffer or with retries, a listener that is slow would stall the agents.
     webhooks: [{ base_url: webhookUrl, event_buffer_size: 1000, flush_delay: 0.3, num_retries: 0 }],
   };
