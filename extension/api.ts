@@ -2,7 +2,6 @@ import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import type { Trigger } from './automations/automations';
 import type { Services } from './canvas/services';
-import type { Checkout } from './checkouts/checkout';
 import { CanvasError } from './common/errors';
 import type { Conversation as Subject } from './conversations/conversation';
 import type { AgentChoice, ApprovalMode, Place, Status } from './protocol/conversation';
@@ -88,16 +87,16 @@ export function createApi({ backends, conversations, automations }: Services, ed
     },
     transcript: () => subject.markdown(),
     changes: async () => {
-      const changes = await (await checkoutOf(subject)).changes();
+      const changes = await (await subject.requireCheckout()).changes();
       return changes.map(({ path, hunks }) => ({ path, hunks: hunks.map(({ id }) => ({ id })) }));
     },
     reject: async (path, hunkId) => {
       check({ path: v.string(), hunkId: text }, { path, hunkId });
-      await (await checkoutOf(subject)).reject(path, hunkId ?? undefined);
+      await (await subject.requireCheckout()).reject(path, hunkId ?? undefined);
     },
     rewind: (turn) => subject.rewind(turn),
     undoRewind: () => subject.undoRewind(),
-    land: async () => (await checkoutOf(subject)).land(),
+    land: async () => (await subject.requireCheckout()).land(),
     delete: async () => {
       await conversations.delete(subject.id);
     },
@@ -130,10 +129,4 @@ export function createApi({ backends, conversations, automations }: Services, ed
       return automations.create({ ...automation, task: await withFolder(automation.task) });
     },
   };
-}
-
-async function checkoutOf(conversation: Subject): Promise<Checkout> {
-  const checkout = await conversation.checkout();
-  if (checkout) return checkout;
-  throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so it has no checkpoints.'));
 }

@@ -175,7 +175,7 @@ export class Automations extends Lifetime {
     const { conversations } = this.uses;
     await site.api.cancel(run);
     if (!isOurs(record)) return stopForeign(await site.backend.connect(), await findRun(site.api, record.id, run));
-    if (conversations.summaries().some(({ id }) => id === run)) await conversations.get(run).stop();
+    if (conversations.summary(run)) await conversations.get(run).stop();
   }
 
   private async open(id: string, work?: Work) {

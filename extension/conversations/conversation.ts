@@ -17,8 +17,9 @@ import type {
 } from '../protocol/conversation';
 import { RESUME_PROMPT } from '../protocol/gate';
 import type { Draft, RowPage } from '../protocol/rows';
+import { isActive } from '../protocol/stages';
 import type { Feed } from './feed';
-import { isActive, type Listing } from './listing';
+import type { Listing } from './listing';
 import { checkMarks } from './marks';
 import { preview, wholeOutput } from './reader';
 import { rewind, undoRewind } from './rewinds';
@@ -136,6 +137,12 @@ export class Conversation implements Disposable {
 
   checkout(): Promise<Checkout | undefined> {
     return this.upkeep.checkout();
+  }
+
+  async requireCheckout(): Promise<Checkout> {
+    const checkout = await this.checkout();
+    if (checkout) return checkout;
+    throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so it has no checkpoints.'));
   }
 
   /** The checkout's name for a turn. */

@@ -19,7 +19,7 @@ export interface Driver {
   setMode(mode: string): Promise<void>;
 }
 
-export interface Cut {
+interface Cut {
   /** The id of the user's message. */
   event: string;
   /** How many turns stay. */

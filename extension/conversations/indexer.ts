@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { coalesce } from '../common/coalesce';
 import { log } from '../common/log';
+import { isActive } from '../protocol/stages';
 import type { Conversation } from './conversation';
-import { isActive, type Listing } from './listing';
+import type { Listing } from './listing';
 
 /** Reading a log keeps this process or the server busy, so between two both are left alone this many times as long. */
 const REST = { idle: 1, working: 10 };

@@ -26,7 +26,6 @@ const STATUSES: Record<string, Status> = {
 const MODES: Record<string, ApprovalMode> = { AlwaysConfirm: 'always', ConfirmRisky: 'risky' };
 
 export const statusOf = (execution: string): Status => STATUSES[execution] ?? 'idle';
-export const isActive = (status: Status) => status === 'working' || status === 'waiting';
 
 /** Reads the server's account. What only the events tell is carried over from `previous`. */
 export function toListing(info: ConversationInfo, backend: string, previous?: Listing): Listing {

@@ -124,6 +124,8 @@ async function open(starter: Starter, opening: Opening, work: Work): Promise<Con
   const directory = inRuntime ? root : checkout.directory;
   const isBoxed = place === 'container' || backend.kind === 'projects';
   const approvals = task.approvals ?? (place === 'container' ? 'never' : (starter.defaultApprovals?.() ?? 'risky'));
+  // The default comes from settings.json, which can hold anything, and a server that is given no policy never asks.
+  checkMarks({ approvals });
   const { model, plan, plugins, spendingCap } = task;
   const [launch, additions, briefing] = await Promise.all([
     agents.launch(task.agent, server, { model, plan, conversation: id }, work),

@@ -156,7 +156,7 @@ export interface Answer {
   replies?: Record<string, string | string[]>;
 }
 
-export interface QueuedMessage extends Message {
+interface QueuedMessage extends Message {
   id: string;
   /** Why it could not be sent. It stays until it is retried or removed. */
   error?: string;

@@ -104,7 +104,7 @@ export interface NoticeRow extends RowBase {
   fix?: Problem['fix'];
 }
 
-export interface TurnEndRow extends RowBase {
+interface TurnEndRow extends RowBase {
   kind: 'turnEnd';
 }
 

@@ -1,8 +1,11 @@
 import * as l10n from '@vscode/l10n';
-import type { Summary } from './conversation';
+import type { Status, Summary } from './conversation';
 
 export const STAGES = ['needsYou', 'working', 'toReview', 'done'] as const;
 export type Stage = (typeof STAGES)[number];
+
+/** Whether a turn is under way. */
+export const isActive = (status?: Status) => status === 'working' || status === 'waiting';
 
 export function stageOf({ status, changes, archived }: Summary): Stage {
   if (status === 'working') return 'working';
@@ -41,7 +44,7 @@ export function inOrder(order: Order): (a: Summary, b: Summary) => number {
   const time = (summary: Summary) =>
     order === 'created'
       ? summary.createdAt
-      : summary.status === 'working' || summary.status === 'waiting'
+      : isActive(summary.status)
         ? (summary.turnStartedAt ?? summary.createdAt)
         : summary.updatedAt;
   return (a, b) =>

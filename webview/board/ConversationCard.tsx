@@ -2,7 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { memo, useState } from 'react';
 import type { Card, CardAction } from '../../extension/protocol/board';
 import type { SearchHit } from '../../extension/protocol/rows';
-import { dollars, folderName } from '../../extension/protocol/stages';
+import { dollars, folderName, isActive } from '../../extension/protocol/stages';
 import { navigate } from '../panel/location';
 import { Button, Icon, IconButton, LinkButton } from '../ui/controls';
 import { Notice, ProblemNotice } from '../ui/feedback';
@@ -35,7 +35,7 @@ export const ConversationCard = memo(function ConversationCard({ card, armed, hi
     else replies.set(id, text);
     showReply(text);
   };
-  const active = status === 'working' || status === 'waiting';
+  const active = isActive(status);
   const activity = card.queued
     ? l10n.t('Queued: the server has no free slot yet.')
     : hit?.excerpt || request?.title || card.activity;

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Summary } from '../../extension/protocol/conversation';
+import { isActive } from '../../extension/protocol/stages';
 
 const UNITS = [
   ['day', 86_400],
@@ -17,7 +18,7 @@ export function duration(seconds: number): string {
 
 /** How long the latest turn has taken. It ticks while that turn goes on. */
 export function Elapsed({ summary: { status, turnStartedAt, turnEndedAt } }: { summary: Summary }) {
-  const ticking = status === 'working' || status === 'waiting';
+  const ticking = isActive(status);
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = ticking ? setInterval(() => setNow(Date.now()), 1000) : undefined;

@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { useState } from 'react';
 import type { Card, Contestant, LaunchChoices } from '../../extension/protocol/board';
 import type { Place } from '../../extension/protocol/conversation';
+import { isActive } from '../../extension/protocol/stages';
 import { navigate } from '../panel/location';
 import { Button, LinkButton } from '../ui/controls';
 import { Notice, ProblemNotice } from '../ui/feedback';
@@ -46,7 +47,7 @@ export function Launcher({
   const occupant =
     where === 'folder' &&
     cards.find(
-      ({ directory, status }) => directory === target.folder && (status === 'working' || status === 'waiting'),
+      ({ directory, status }) => directory === target.folder && isActive(status),
     );
   const ready = !busy && !!prompt.trim() && chosen.length > 0;
   const start = () =>

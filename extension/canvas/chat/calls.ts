@@ -4,6 +4,7 @@ import { CanvasError } from '../../common/errors';
 import { inBackground } from '../../common/log';
 import { inherited } from '../../conversations/summary';
 import type { ComposerHost, ConversationHost } from '../../protocol/chat';
+import { isActive } from '../../protocol/stages';
 import type { Services } from '../services';
 import type { PathFinder } from './paths';
 import { backendOf, readGit, siteOf } from './scope';
@@ -38,7 +39,7 @@ export function conversationCalls({ conversations }: Services): Answering<Conver
     plan: async (id, prompt) => {
       const conversation = of(id);
       const { status } = conversation.summary;
-      if (status === 'working' || status === 'waiting')
+      if (isActive(status))
         throw new CanvasError('busy', l10n.t('Wait for this turn to end, or stop it.'));
       const text = (await conversation.markdown({ details: false })).slice(-defaults.limits.contextCharacters);
       const attachments = [{ name: l10n.t('The conversation so far'), text: text.toWellFormed() }];

@@ -1,4 +1,5 @@
 import type { Home } from '../../protocol/chat';
+import { isActive } from '../../protocol/stages';
 import type { Services } from '../services';
 
 const RECENT = 5;
@@ -14,7 +15,7 @@ export async function homeOf({ agents, backends, conversations }: Services, pref
     agents: listed,
     backends: [backends.managed, ...others].map(({ id, name }) => ({ id, name })),
     busy: summaries
-      .filter(({ place, status }) => place === 'folder' && (status === 'working' || status === 'waiting'))
+      .filter(({ place, status }) => place === 'folder' && isActive(status))
       .map(({ backend, folder, title }) => ({ backend, folder, title })),
     recent: summaries
       .filter(({ archived }) => !archived)

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { version } from '../../../package.json';
 import type { Backends } from '../../backends/backends';
 import type { ManagedBackend } from '../../backends/managed/managed';
+import { confirm } from '../../backends/vscode/prompts';
 import type { Checkouts } from '../../checkouts/checkouts';
 import { Lifetime, type Disposable } from '../../common/lifetime';
 import { command, withoutLinks, withProgress } from '../../common/vscode/commands';
@@ -64,7 +65,7 @@ async function confirmRemoval(secrets: vscode.SecretStorage, { backends, checkou
     ...unlanded.map(({ checkout }) => `• ${checkout.branch ?? checkout.root} (${checkout.folder})`),
   ].join('\n');
   const question = l10n.t('Remove everything that Agent Canvas keeps on this machine?');
-  if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, l10n.t('Remove Everything')))) return;
+  await confirm(question, detail, l10n.t('Remove Everything'));
 
   // It cannot be cancelled: half of it would be no use to anyone.
   const options = { location: vscode.ProgressLocation.Notification, title: l10n.t('Removing Agent Canvas') };

@@ -82,7 +82,7 @@ export type Action = { kind: string; line?: number | null; data?: object } & Tex
   | 'message'
 >;
 
-export type Observation = {
+type Observation = {
   kind: string;
   content?: Content[];
   is_error?: boolean;

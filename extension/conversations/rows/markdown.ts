@@ -4,7 +4,7 @@ import { mask } from '../../common/mask';
 import type { Row, ToolRow } from '../../protocol/rows';
 
 /** A fence longer than any run of backticks inside, so that the text cannot close it. */
-export function fenced(text: string, language = ''): string {
+function fenced(text: string, language = ''): string {
   const longest = [...text.matchAll(/`{3,}/g)].reduce((length, [run]) => Math.max(length, run.length), 2);
   const fence = '`'.repeat(longest + 1);
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;

@@ -3,7 +3,6 @@ import { setting } from '../../common/vscode/settings';
 import type { ApprovalMode } from '../../protocol/conversation';
 import { Conversations } from '../conversations';
 import { Library } from '../library/library';
-import { APPROVAL_MODES, checkChoice } from '../marks';
 import type { Starter } from '../start';
 import { registerCloudConversations } from './cloud';
 import { registerCommands } from './commands';
@@ -15,12 +14,7 @@ import { ConversationTree } from './tree';
 
 export function activateConversations(context: vscode.ExtensionContext, uses: Starter): Conversations {
   const library = new Library(uses.shell.home, context.asAbsolutePath('dist/library.js'));
-  const defaultApprovals = () => {
-    // The editor hands over whatever settings.json holds, and a server that is given no policy never asks.
-    const approvals = setting<ApprovalMode>('defaultApprovals');
-    checkChoice('agentCanvas.defaultApprovals', approvals, APPROVAL_MODES);
-    return approvals;
-  };
+  const defaultApprovals = () => setting<ApprovalMode>('defaultApprovals');
   const conversations = new Conversations({ ...uses, library, defaultApprovals });
   const tree = new ConversationTree(conversations, uses.backends, context.workspaceState);
   context.subscriptions.push(

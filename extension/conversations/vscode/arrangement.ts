@@ -28,7 +28,7 @@ interface Filter {
   passes(summary: Summary): boolean;
 }
 
-export function filtersFor(summaries: Summary[]): Filter[] {
+function filtersFor(summaries: Summary[]): Filter[] {
   const folders = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
   const labels = [...new Set(summaries.flatMap((summary) => summary.labels))].sort();
   return [

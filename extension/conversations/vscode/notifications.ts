@@ -9,6 +9,7 @@ import { StoredFile } from '../../common/stored';
 import { showError, withoutLinks } from '../../common/vscode/commands';
 import { setting } from '../../common/vscode/settings';
 import type { Summary } from '../../protocol/conversation';
+import { isActive } from '../../protocol/stages';
 import type { Conversations } from '../conversations';
 import { attention } from './target';
 
@@ -79,7 +80,7 @@ export function notifyOfChanges(conversations: Conversations, shell: Shell): Dis
 
   return conversations.onDidChange(({ id, current, previous }) => {
     const occasion = current && occasionOf(current);
-    const wasActive = previous?.status === 'working' || previous?.status === 'waiting';
+    const wasActive = isActive(previous?.status);
     if (!occasion || !wasActive || occasion === occasionOf(previous)) return;
     inBackground('Notifying', consider(id, occasion));
   });

@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
+import { confirm } from '../../backends/vscode/prompts';
 import { Lifetime, type Disposable } from '../../common/lifetime';
 import { withoutLinks, withProgress } from '../../common/vscode/commands';
 import type { Marks } from '../../protocol/conversation';
@@ -75,7 +76,7 @@ async function remove(conversations: Conversations, selected: Conversation[]): P
   const detail = l10n.t(
     'The transcript and its checkpoints go. Files in your folder stay, and work that has not landed is kept on a branch.',
   );
-  if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, l10n.t('Delete')))) return;
+  await confirm(question, detail, l10n.t('Delete'));
   const branches: string[] = [];
   try {
     await each(l10n.t('Deleting'), selected, async ({ id }) => {

@@ -7,7 +7,7 @@ import type { Conversations } from '../conversations';
 import { oneLine } from '../rows/clip';
 
 /** Which conversation the user is looking at. Chats keep it up to date. */
-export class Attention {
+class Attention {
   private readonly changes = new Emitter();
   readonly onDidChange = this.changes.event;
   private readonly chimes = new Emitter();

@@ -3,8 +3,10 @@ import { writeFileSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { uploadsOf } from '../../../extension/conversations/message';
+import { create } from '../../../extension/conversations/start';
 import { features } from '../../support/conversations';
 import { runCommand } from '../../support/openhands-tools';
+import { createRepository } from '../../support/repository';
 import { until } from '../../support/until';
 import { startTask, textsOf } from './setup';
 
@@ -22,6 +24,11 @@ describe('A step that goes wrong', () => {
     await conversation.send({ text: 'More' });
     assert.equal(await conversation.settled(), 'idle');
     assert.deepEqual(await textsOf(conversation, 'agent'), ['One.', 'Two.']);
+  });
+
+  it('starts nothing under a default mode that is misspelt', async () => {
+    const starting = create({ ...window, defaultApprovals: () => 'Always' as never }, { prompt: 'Go', folder: createRepository().root });
+    await assert.rejects(starting, /must be one of always, risky, never/);
   });
 
   it('stops a run that the server never logs', async () => {

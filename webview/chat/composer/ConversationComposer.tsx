@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import { useState } from 'react';
 import type { ChatDetail } from '../../../extension/protocol/chat';
 import type { Message } from '../../../extension/protocol/conversation';
+import { isActive } from '../../../extension/protocol/stages';
 import { Icon } from '../../ui/controls';
 import { build } from '../Dock';
 import { attempt, host, useChat, useConversation } from '../state/chat';
@@ -92,7 +93,7 @@ export function ConversationComposer() {
       commands={commands}
       placeholder={placeholder}
       send={(message) => unsent.send(message, () => host.send(id, message))}
-      stop={status === 'working' || status === 'waiting' ? () => attempt(host.stop(id)) : undefined}
+      stop={isActive(status) ? () => attempt(host.stop(id)) : undefined}
       above={aside && <Aside {...aside} close={() => setAside(undefined)} />}
       chips={
         detail && (

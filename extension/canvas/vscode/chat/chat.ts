@@ -91,8 +91,7 @@ export class Chat extends Lifetime {
       ready: async () => {
         if (this.conversation) await conversations.loaded;
         this.listening = true;
-        const exists = conversations.summaries().some(({ id }) => id === this.conversation);
-        this.show(exists ? this.conversation : undefined);
+        this.show(this.conversation && conversations.summary(this.conversation)?.id);
       },
       focused: () => this.updates && attention.show(this, this.conversation),
       open: (id) => this.show(conversations.get(id).id, { focus: 'composer' }),

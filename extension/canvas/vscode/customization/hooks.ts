@@ -12,7 +12,7 @@ const EXAMPLE = { stop: [{ matcher: '*', hooks: [{ command: 'git diff --check' }
 export function serveHooks(page: Page, { backends, conversations, customization: { workspace } }: Services): void {
   async function locate(backend: string, id?: string) {
     await conversations.loaded;
-    const summary = id ? conversations.summaries().find((known) => known.id === id) : undefined;
+    const summary = id ? conversations.summary(id) : undefined;
     const server = await (summary ? conversations.get(summary.id).backend : backends.get(backend)).connect();
     return { server, places: summary ? [summary] : foldersOn(server).map((folder) => ({ folder, directory: folder })) };
   }

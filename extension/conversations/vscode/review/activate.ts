@@ -10,7 +10,7 @@ import { offerFeedback } from './feedback';
 import { land, type LandForm } from './land';
 import { showLenses } from './lenses';
 import { busy, tell } from './notices';
-import { checkoutOf, Reviews } from './reviews';
+import { Reviews } from './reviews';
 import { rewind } from './rewind';
 import { AgentChanges } from './source-control';
 import { creditTyping } from './typing';
@@ -53,7 +53,7 @@ export function activateReview(context: vscode.ExtensionContext, owners: Owners)
       land(conversation, backends, typeof form === 'string' ? form : undefined),
     ),
     conversationCommand(conversations, 'undoLand', (conversation) =>
-      busy(l10n.t('Undoing the landing'), async () => (await checkoutOf(conversation)).undoLand()),
+      busy(l10n.t('Undoing the landing'), async () => (await conversation.requireCheckout()).undoLand()),
     ),
     conversationCommand(conversations, 'rewind', rewind),
     conversationCommand(conversations, 'undoRewind', (conversation) =>

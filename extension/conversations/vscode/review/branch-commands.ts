@@ -13,12 +13,12 @@ import { askAgentToResolve, listOf, openConflicts } from './conflicts';
 import { showChanges } from './diffs';
 import { askMessage } from './land';
 import { busy, tell } from './notices';
-import { checkoutOf, type Reviews } from './reviews';
+import type { Reviews } from './reviews';
 
 /** Commands that run git on a conversation's branch. */
 export function branchCommands(conversations: Conversations, reviews: Reviews): Disposable[] {
   const on = (name: string, run: (checkout: Checkout, conversation: Conversation) => Promise<unknown>) =>
-    conversationCommand(conversations, name, async (conversation) => run(await checkoutOf(conversation), conversation));
+    conversationCommand(conversations, name, async (conversation) => run(await conversation.requireCheckout(), conversation));
   return [
     on('commit', async (checkout, conversation) => {
       const message = await askMessage(conversation);

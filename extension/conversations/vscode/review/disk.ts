@@ -8,6 +8,7 @@ import { storesFolder } from '../../../checkouts/store/store';
 import type { Disposable } from '../../../common/lifetime';
 import { inBackground } from '../../../common/log';
 import { withProgress } from '../../../common/vscode/commands';
+import { isActive } from '../../../protocol/stages';
 import type { Conversations } from '../../conversations';
 import { busy, tell } from './notices';
 
@@ -83,7 +84,7 @@ async function itemOf(conversations: Conversations, backend: Backend, { checkout
     checkout,
     users,
     bytes,
-    working: users.some(({ status }) => status === 'working' || status === 'waiting'),
+    working: users.some(({ status }) => isActive(status)),
     label: users[0]?.title ?? checkout.ledger.record.title,
     description: `${size(bytes)} · ${state}`,
     detail: checkout.shell.local ? checkout.root : l10n.t('{0} on {1}', checkout.root, backend.name),

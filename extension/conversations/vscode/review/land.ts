@@ -8,21 +8,21 @@ import type { Landing, LandOptions } from '../../../checkouts/landing';
 import { openPullRequest } from '../../../checkouts/repository/pull-request';
 import { CanvasError } from '../../../common/errors';
 import { withProgress } from '../../../common/vscode/commands';
+import { isActive } from '../../../protocol/stages';
 import type { Conversation } from '../../conversation';
 import { askAgentToResolve, listOf, openConflicts } from './conflicts';
 import { busy, tell } from './notices';
-import { checkoutOf } from './reviews';
 
 export type LandForm = 'changes' | 'commit' | 'pullRequest' | 'here';
 
 export async function land(conversation: Conversation, backends: Backends, given?: LandForm): Promise<void> {
-  const checkout = await checkoutOf(conversation);
+  const checkout = await conversation.requireCheckout();
   const { status, title } = conversation.summary;
   const form =
     given ??
     (await choose(l10n.t('Land “{0}”', title), l10n.t('How should the work arrive?'), formsOf(conversation, checkout)))
       .form;
-  if (status === 'working' || status === 'waiting') {
+  if (isActive(status)) {
     await confirm(
       l10n.t('The agent has not finished.'),
       l10n.t('What it has done so far would land.'),
@@ -111,7 +111,7 @@ async function resolve(
     const landing = await goAhead();
     await openConflicts(conversation, landing.store, landing.root, landing.conflicts);
   } else if (picked === agent) {
-    const checkout = await checkoutOf(conversation);
+    const checkout = await conversation.requireCheckout();
     await askAgentToResolve(conversation, await busy(l10n.t('Updating'), () => checkout.update('folder')));
   }
 }

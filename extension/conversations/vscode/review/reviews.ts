@@ -1,4 +1,3 @@
-import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import defaults from '../../../../config/defaults.json';
 import { recheckFiles, uriOf } from '../../../backends/vscode/files';
@@ -6,21 +5,15 @@ import type { Checkout } from '../../../checkouts/checkout';
 import type { View } from '../../../checkouts/ledger';
 import type { FileChange } from '../../../checkouts/store/diff';
 import { pathBelow } from '../../../checkouts/vscode/editor';
-import { CanvasError } from '../../../common/errors';
 import { Emitter } from '../../../common/events';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { inBackground, log } from '../../../common/log';
 import type { Shell } from '../../../common/shell';
 import type { Summary } from '../../../protocol/conversation';
+import { isActive } from '../../../protocol/stages';
 import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
 import { attention } from '../target';
-
-export async function checkoutOf(conversation: Conversation): Promise<Checkout> {
-  const checkout = await conversation.checkout();
-  if (checkout) return checkout;
-  throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so it has no checkpoints.'));
-}
 
 /** A sandbox's files are not opened as local ones, or git and other extensions would run what they find beside them. */
 export function realUri({ backend, summary }: Conversation, shell: Shell, root: string, path: string): vscode.Uri {
@@ -194,7 +187,7 @@ export class Reviews implements Disposable {
     const known = this.opening.get(id);
     if (known) return known;
     const conversation = this.conversations.get(id);
-    const opening = checkoutOf(conversation).then((checkout) => {
+    const opening = conversation.requireCheckout().then((checkout) => {
       const review = new Review(conversation, checkout, this.conversations, () => this.changes.fire(id));
       if (this.opening.get(id) === opening) this.ready.set(id, review);
       else review.dispose();
@@ -217,7 +210,7 @@ export class Reviews implements Disposable {
 
 function hasWork(summary?: Summary): boolean {
   if (!summary?.checkout || summary.archived) return false;
-  return summary.status === 'working' || summary.status === 'waiting' || Boolean(summary.changes?.files);
+  return isActive(summary.status) || Boolean(summary.changes?.files);
 }
 
 function inWorkspace(folder: string): boolean {

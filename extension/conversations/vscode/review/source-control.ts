@@ -10,12 +10,12 @@ import { versionUri } from './versions';
 /** Rows have a scheme of their own, so that they show the path from the checkout's root and none of git's marks. */
 const ROW_SCHEME = 'agent-canvas-change';
 
-export interface Row extends vscode.SourceControlResourceState {
+interface Row extends vscode.SourceControlResourceState {
   conversation: string;
   path: string;
 }
 
-export const counts = ({ added, removed }: { added: number; removed: number }) => `+${added} −${removed}`;
+const counts = ({ added, removed }: { added: number; removed: number }) => `+${added} −${removed}`;
 
 /** One provider with a group for each conversation. It is there only while it has something to show. */
 export class AgentChanges implements Disposable {
