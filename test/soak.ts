@@ -15,7 +15,9 @@ describe('The soak', () => {
 
   it(`survives ${numRuns} faults from seed ${seed}`, async () => {
     if (!machine.hasOwnDisk) console.log('The disk is not filled: that takes root.');
-    const kinds = Object.entries(WEIGHTS).flatMap(([kind, weight]) => (kind === 'disk' && !machine.hasOwnDisk ? [] : Array(weight).fill(kind)));
+    const kinds = Object.entries(WEIGHTS).flatMap(([kind, weight]) =>
+      kind === 'disk' && !machine.hasOwnDisk ? [] : Array(weight).fill(kind),
+    );
     await soak(machine, await fc.sample(fc.noBias(fc.constantFrom(...kinds)), { seed, numRuns }), seed, console.log);
   }).timeout(0);
 });

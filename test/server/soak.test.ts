@@ -7,6 +7,23 @@ describe('A short soak', () => {
   after(() => machine.dispose());
 
   it('loses nothing, doubles nothing and runs nothing unapproved, whatever is killed or cut', async () => {
-    await soak(machine, ['sockets', 'window', 'agent', 'gate', 'sockets', 'server', 'window', 'sockets', 'gate', 'supervisor', 'agent', 'window'], 1);
+    await soak(
+      machine,
+      [
+        'sockets',
+        'window',
+        'agent',
+        'gate',
+        'sockets',
+        'server',
+        'window',
+        'sockets',
+        'gate',
+        'supervisor',
+        'agent',
+        'window',
+      ],
+      1,
+    );
   }).timeout(300_000);
 });

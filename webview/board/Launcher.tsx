@@ -45,10 +45,7 @@ export function Launcher({
   const isRace = chosen.length > 1;
   const where = isRace && place === 'folder' ? 'worktree' : place;
   const occupant =
-    where === 'folder' &&
-    cards.find(
-      ({ directory, status }) => directory === target.folder && isActive(status),
-    );
+    where === 'folder' && cards.find(({ directory, status }) => directory === target.folder && isActive(status));
   const ready = !busy && !!prompt.trim() && chosen.length > 0;
   const start = () =>
     ready &&

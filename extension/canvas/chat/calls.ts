@@ -39,8 +39,7 @@ export function conversationCalls({ conversations }: Services): Answering<Conver
     plan: async (id, prompt) => {
       const conversation = of(id);
       const { status } = conversation.summary;
-      if (isActive(status))
-        throw new CanvasError('busy', l10n.t('Wait for this turn to end, or stop it.'));
+      if (isActive(status)) throw new CanvasError('busy', l10n.t('Wait for this turn to end, or stop it.'));
       const text = (await conversation.markdown({ details: false })).slice(-defaults.limits.contextCharacters);
       const attachments = [{ name: l10n.t('The conversation so far'), text: text.toWellFormed() }];
       const task = { ...inherited(conversation.summary), prompt, attachments, plan: true };

@@ -48,8 +48,8 @@ export function describe(call: Call, intent: Intent, cwd: string): { title: stri
       ...others.map((path) => ({ kind: 'other' as const, detail: path })),
     ];
     const unnamed = paths.map((path) => basename(path)).filter((name) => !title.includes(name));
- return { title: unnamed.length > 0 ? `${title}: ${[...new Set(unnamed)].join(', ')}` : title, actions };
- }
+    return { title: unnamed.length > 0 ? `${title}: ${[...new Set(unnamed)].join(', ')}` : title, actions };
+  }
 
   const input = textOf(plan) ?? (call.input ? JSON.stringify(call.input, null, 2) : paths.join('\n'));
   const summary = call.text && call.text !== input ? call.text : undefined;

@@ -27,7 +27,10 @@ describe('A step that goes wrong', () => {
   });
 
   it('starts nothing under a default mode that is misspelt', async () => {
-    const starting = create({ ...window, defaultApprovals: () => 'Always' as never }, { prompt: 'Go', folder: createRepository().root });
+    const starting = create(
+      { ...window, defaultApprovals: () => 'Always' as never },
+      { prompt: 'Go', folder: createRepository().root },
+    );
     await assert.rejects(starting, /must be one of always, risky, never/);
   });
 

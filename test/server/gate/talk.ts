@@ -21,7 +21,12 @@ export async function begin(steps: AcpStep[], { minimal, slowStart, ...task }: A
   const repository = createRepository();
   const { conversations } = await oneWindow();
   const prompt = agent.prompt('First', ...steps);
-  const conversation = await conversations.start({ prompt, folder: repository.root, agent: { command: agent.command }, ...task });
+  const conversation = await conversations.start({
+    prompt,
+    folder: repository.root,
+    agent: { command: agent.command },
+    ...task,
+  });
   const next = (text: string, ...more: AcpStep[]) => exchange(conversation, agent.prompt(text, ...more));
   return { agent, repository, conversation, next };
 }

@@ -59,13 +59,23 @@ export class Machine {
   }
 
   private openWindow(): void {
-    const host = fork(join(__dirname, 'window.ts'), [this.secrets], { env: { ...process.env, AGENT_CANVAS_HOME: this.home } });
-    const window = createBirpc({}, { post: (message) => host.send(message, () => {}), on: (receive) => host.on('message', receive), timeout: 90_000 });
+    const host = fork(join(__dirname, 'window.ts'), [this.secrets], {
+      env: { ...process.env, AGENT_CANVAS_HOME: this.home },
+    });
+    const window = createBirpc(
+      {},
+      {
+        post: (message) => host.send(message, () => {}),
+        on: (receive) => host.on('message', receive),
+        timeout: 90_000,
+      },
+    );
     host.on('exit', () => window.$close(new Error('The window was killed.')));
     [this.host, this.window] = [host, window];
   }
 
   private kill(pattern: RegExp): void {
-    for (const { pid, command } of this.processes()) if (pattern.test(command)) spawnSync('kill', ['-KILL', String(pid)]);
+    for (const { pid, command } of this.processes())
+      if (pattern.test(command)) spawnSync('kill', ['-KILL', String(pid)]);
   }
 }

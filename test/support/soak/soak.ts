@@ -39,7 +39,10 @@ export async function soak(machine: Machine, faults: Fault[], seed: number, say 
   };
   const kinds = [
     { agent: undefined, prompt: (job) => script.prompt(`Do ${job}`) },
-    { agent: { command: program.command }, prompt: (job) => program.prompt(`Do ${job}`, { run: commandOf(job) }, { say: ['Do', 'ne.'], paceMs: 20 }) },
+    {
+      agent: { command: program.command },
+      prompt: (job) => program.prompt(`Do ${job}`, { run: commandOf(job) }, { say: ['Do', 'ne.'], paceMs: 20 }),
+    },
   ];
 
   await machine.window.addModel(await scriptedModelValues());
@@ -51,7 +54,8 @@ export async function soak(machine: Machine, faults: Fault[], seed: number, say 
   }
 
   /** A fault may still be showing, but every conversation has to come to rest. */
-  const settled = ({ id }) => until(() => machine.window.settled(id).catch((error) => say(`  not yet: ${error}`)), `${id} to settle`, 120_000);
+  const settled = ({ id }) =>
+    until(() => machine.window.settled(id).catch((error) => say(`  not yet: ${error}`)), `${id} to settle`, 120_000);
 
   function next({ id, prompt }, { request, queue, turn, canUndoRewind }): [string, () => Promise<unknown>] {
     const { window } = machine;
@@ -83,11 +87,13 @@ export async function soak(machine: Machine, faults: Fault[], seed: number, say 
 
     assert.equal(folder.read('mine.txt'), mine, "the user's own file is intact");
     const ran = readFileSync(ledger, 'utf8').match(JOB) ?? [];
-    for (const job of ran) assert.ok(count(ran, job) <= count(allowed, job), `${job} ran no more often than it was allowed`);
+    for (const job of ran)
+      assert.ok(count(ran, job) <= count(allowed, job), `${job} ran no more often than it was allowed`);
     // An edit made while an agent's turn is open in the same folder, outside the editor, counts as the agent's.
     const details = [];
     for (const one of conversations) details.push(await settled(one));
-    if (details.slice(kinds.length).every(({ summary }) => summary.status !== 'waiting')) folder.write({ 'mine.txt': (mine += `${number}\n`) });
+    if (details.slice(kinds.length).every(({ summary }) => summary.status !== 'waiting'))
+      folder.write({ 'mine.txt': (mine += `${number}\n`) });
   }
 
   const kept = [];

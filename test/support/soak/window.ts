@@ -57,7 +57,8 @@ const calls = {
     return texts;
   },
   cutSockets() {
-    for (const handle of process._getActiveHandles()) if (handle instanceof Socket && handle.remotePort) handle.resetAndDestroy();
+    for (const handle of process._getActiveHandles())
+      if (handle instanceof Socket && handle.remotePort) handle.resetAndDestroy();
   },
   shutDown: () => backends.managed.stop(),
 };

@@ -18,7 +18,9 @@ import type { Reviews } from './reviews';
 /** Commands that run git on a conversation's branch. */
 export function branchCommands(conversations: Conversations, reviews: Reviews): Disposable[] {
   const on = (name: string, run: (checkout: Checkout, conversation: Conversation) => Promise<unknown>) =>
-    conversationCommand(conversations, name, async (conversation) => run(await conversation.requireCheckout(), conversation));
+    conversationCommand(conversations, name, async (conversation) =>
+      run(await conversation.requireCheckout(), conversation),
+    );
   return [
     on('commit', async (checkout, conversation) => {
       const message = await askMessage(conversation);
