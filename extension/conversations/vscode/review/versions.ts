@@ -4,7 +4,7 @@ import { readCommitted } from '../../../checkouts/repository/branch';
 import { isRegular } from '../../../checkouts/store/diff';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import type { Conversations } from '../../conversations';
-import { checkoutOf, type Review, type Reviews } from './reviews';
+import { type Review, type Reviews } from './reviews';
 
 export const VERSION_SCHEME = 'agent-canvas-version';
 
@@ -71,7 +71,7 @@ export class Versions implements vscode.FileSystemProvider, Disposable {
     if (address.kind === 'words') return Buffer.from(address.text);
     if (address.kind === 'baseline') return this.baseline(uri, address);
     await this.conversations.loaded;
-    const { ledger } = await checkoutOf(this.conversations.get(address.conversation));
+    const { ledger } = await this.conversations.get(address.conversation).requireCheckout();
     return readBlob(ledger, address.kind, address.blob);
   }
 
