@@ -75,7 +75,7 @@ export function Race({ rivals }: { rivals: Card[] }) {
               l10n.t('Agent'),
               l10n.t('State'),
               l10n.t('Files'),
-              l10n.t('Time'),
+              l10n.t('Duration'),
               l10n.t('Cost'),
               l10n.t('Test'),
               l10n.t('Actions'),
