@@ -10,6 +10,7 @@ import { offerFeedback } from './feedback';
 import { land, type LandForm } from './land';
 import { showLenses } from './lenses';
 import { busy, tell } from './notices';
+import { offerOverviewButtons } from './overview';
 import { Reviews } from './reviews';
 import { rewind } from './rewind';
 import { AgentChanges } from './source-control';
@@ -41,6 +42,7 @@ export function activateReview(context: vscode.ExtensionContext, owners: Owners)
     new Versions(conversations, reviews),
     new AgentChanges(reviews),
     new Verdicts(conversations, reviews),
+    offerOverviewButtons(reviews),
     showLenses(reviews),
     creditTyping(reviews),
     offerFeedback(conversations, reviews, context.workspaceState),

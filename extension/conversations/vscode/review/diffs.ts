@@ -53,6 +53,18 @@ function sidesOf(review: Review, change: FileChange, origin: Origin, isCurrent: 
 
 export const titleOf = (review: Review) => l10n.t('Review: {0}', review.name);
 
+/** Whether the active tab is the multi-file diff of all its changes. */
+export const isInOverview = (review: Review) =>
+  tabsTitled(titleOf(review)).some((tab) => tab.isActive && tab.group.isActive);
+
+const inOverview = new WeakMap<Review, Set<string>>();
+
+/** The changes whose files were not yet among them when that diff was opened. */
+export function unlisted(review: Review): FileChange[] {
+  const listed = inOverview.get(review);
+  return listed ? review.changes.filter(({ path }) => !listed.has(path)) : [];
+}
+
 /** The editor's multi-file diff. `outdated` names the files that have changed again since. */
 export async function showChanges(
   review: Review,
@@ -69,6 +81,7 @@ export async function showChanges(
     const words = (said: string, name?: string) => versionUri(review, change.path, { kind: 'words', text: said }, name);
     return [label, change.before && words('', change.renamedFrom), words(text)];
   });
+  if (title === titleOf(review)) inOverview.set(review, new Set(changes.map(({ path }) => path)));
   const earlier = tabsTitled(title);
   await vscode.commands.executeCommand('vscode.changes', title, resources);
   // That command returns before the tab is there.

@@ -5,6 +5,7 @@ import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
 import { conversationCommand } from '../target';
 import { Comments } from './comments';
+import { StatusButton } from './notices';
 import { Problems } from './problems';
 import type { Reviews } from './reviews';
 
@@ -14,8 +15,8 @@ const SETTLE_MS = 200;
 export function offerFeedback(conversations: Conversations, reviews: Reviews, memory: vscode.Memento): Disposable {
   const comments = new Comments(conversations, reviews, memory);
   const problems = new Problems(conversations);
-  const sendComments = new SendButton('sendComments', l10n.t('Send Comments'));
-  const sendProblems = new SendButton('sendProblems', l10n.t('Send New Problems'));
+  const sendComments = new StatusButton('sendComments', l10n.t('Send Comments'));
+  const sendProblems = new StatusButton('sendProblems', l10n.t('Send New Problems'));
 
   const update = () => {
     const latest = comments.waiting().at(-1);
@@ -66,27 +67,3 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
   );
 }
 
-class SendButton implements Disposable {
-  private readonly item: vscode.StatusBarItem;
-  private readonly command: vscode.Command;
-  private offered: string | undefined;
-
-  constructor(command: string, name: string) {
-    this.item = vscode.window.createStatusBarItem(`agentCanvas.${command}`, vscode.StatusBarAlignment.Left, 2);
-    this.item.name = name;
-    this.command = { command: `agentCanvas.${command}`, title: name };
-  }
-
-  offer(conversation: string | undefined, text: string, tooltip: string): void {
-    if (!conversation) return this.item.hide();
-    Object.assign(this.item, { text, tooltip });
-    // Setting a command withdraws the one before, which a click may be on its way to.
-    if (conversation !== this.offered) this.item.command = { ...this.command, arguments: [conversation] };
-    this.offered = conversation;
-    this.item.show();
-  }
-
-  dispose(): void {
-    this.item.dispose();
-  }
-}

@@ -6,7 +6,7 @@ import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { command } from '../../../common/vscode/commands';
 import type { Conversations } from '../../conversations';
 import { conversationCommand } from '../target';
-import { showChange, showChanges, tabsTitled, titleOf } from './diffs';
+import { isInOverview, showChange, showChanges, tabsTitled, titleOf } from './diffs';
 import { changeShownBy } from './lenses';
 import { tell } from './notices';
 import type { Review, Reviews } from './reviews';
@@ -44,10 +44,8 @@ export class Verdicts implements Disposable {
   ) {
     this.undo.name = l10n.t('Undo Reject');
     this.undo.text = `$(redo) ${this.undo.name}`;
-    const updateContext = () => {
+    const updateContext = () =>
       void vscode.commands.executeCommand('setContext', 'agentCanvas.reviewing', !!this.inEditor());
-      void vscode.commands.executeCommand('setContext', 'agentCanvas.inOverview', !!reviews.all().find(isInOverview));
-    };
     const disposables = [
       ...(['keep', 'reject'] as const).flatMap((verdict) => [
         command(`${verdict}Change`, (from?: Subject | vscode.Uri, peeked?: PeekedChange[], index = 0) =>
@@ -58,13 +56,6 @@ export class Verdicts implements Disposable {
           this.give(verdict, await reviews.open(id)),
         ),
       ]),
-      // The buttons of the multi-file diff are about its conversation, whichever the chat shows.
-      ...['keepAll', 'rejectAll', 'land'].map((name) =>
-        command(`${name}Shown`, () => {
-          const shown = reviews.all().find(isInOverview);
-          return shown && vscode.commands.executeCommand(`agentCanvas.${name}`, shown.id);
-        }),
-      ),
       conversationCommand(conversations, 'undoReject', ({ id }) => this.undoReject(id)),
       vscode.window.onDidChangeActiveTextEditor(updateContext),
       vscode.window.tabGroups.onDidChangeTabs(updateContext),
@@ -156,8 +147,6 @@ const isSubject = (from: unknown): from is Subject =>
 
 const nothingHere = () =>
   new CanvasError('no-change', l10n.t('This editor shows no change of an agent that waits for review.'));
-
-const isInOverview = (review: Review) => tabsTitled(titleOf(review)).some((tab) => tab.isActive && tab.group.isActive);
 
 function nearest({ hunks }: FileChange, line: number, side: 'before' | 'after'): Hunk {
   const distance = (hunk: Hunk) =>
