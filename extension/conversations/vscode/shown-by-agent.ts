@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { uriOf } from '../../backends/vscode/files';
+import { partsBelow } from '../../common/files';
 import type { Disposable } from '../../common/lifetime';
 import { inBackground } from '../../common/log';
 import type { ToolRow } from '../../protocol/rows';
@@ -35,7 +36,7 @@ async function show(
     const paths = (await backend.shell()).path;
     const file = paths.resolve(summary.directory, path);
     // A sandboxed agent must not have the host's own files opened.
-    if (paths.relative(summary.directory, file).split(paths.sep)[0] === '..') return;
+    if (!partsBelow(summary.directory, file)) return;
     const selection = new vscode.Range(Math.max(0, line - 1), 0, Math.max(0, line - 1), 0);
     await vscode.commands.executeCommand('vscode.open', uriOf(backend, file), { selection, preserveFocus: true });
   } else if (url && LOOPBACK.test(url) && backend.kind === 'managed') {

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
+import { inBackground } from '../../../common/log';
 import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
 import { conversationCommand } from '../target';
@@ -19,7 +20,8 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
   const sendProblems = new StatusButton('sendProblems', l10n.t('Send New Problems'));
 
   const update = () => {
-    const latest = comments.waiting().at(-1);
+    // Comments outlast a conversation that was deleted while this window was closed.
+    const latest = comments.waiting().findLast((id) => conversations.summary(id));
     const count = comments.waiting().filter((id) => id === latest).length;
     const label = count === 1 ? l10n.t('Send 1 Comment') : l10n.t('Send {0} Comments', count);
     sendComments.offer(latest, `$(comment-discussion) ${label}`, l10n.t('Send them to the agent as one message'));
@@ -39,7 +41,7 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
       update();
     }, SETTLE_MS);
   };
-  update();
+  inBackground('Offering comments', conversations.loaded.then(update));
 
   const sending = new Set<string>();
   /** A second click, while the server is starting, sends nothing twice. */

@@ -17,12 +17,12 @@ export type LandForm = 'changes' | 'commit' | 'pullRequest' | 'here';
 
 export async function land(conversation: Conversation, backends: Backends, given?: LandForm): Promise<void> {
   const checkout = await conversation.requireCheckout();
-  const { status, title } = conversation.summary;
+  const { title } = conversation.summary;
   const form =
     given ??
     (await choose(l10n.t('Land “{0}”', title), l10n.t('How should the work arrive?'), formsOf(conversation, checkout)))
       .form;
-  if (isActive(status)) {
+  if (isActive(conversation.summary.status)) {
     await confirm(
       l10n.t('The agent has not finished.'),
       l10n.t('What it has done so far would land.'),
