@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import * as v from 'valibot';
+import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import type { Unsent } from '../../protocol/chat';
@@ -48,10 +48,7 @@ export class UnsentFiles {
   }
 
   private inTurn<T>(conversation: string | undefined, use: (file: StoredFile<Unsent>, shell: Shell) => Promise<T>) {
-    const name = createHash('sha256')
-      .update(conversation ?? `new ${this.workspace}`)
-      .digest('hex')
-      .slice(0, 32);
+    const name = sha256(conversation ?? `new ${this.workspace}`).slice(0, 32);
     const result = this.last.then(this.shell).then((shell) => {
       const path = shell.path.join(shell.home, 'drafts', `${name}.json`);
       return use(new StoredFile(shell, path, { version: 1, schema }), shell);

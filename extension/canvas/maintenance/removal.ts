@@ -1,15 +1,15 @@
 import { readdir, rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { isAbsolute, join, relative } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import * as l10n from '@vscode/l10n';
 import type { Backends } from '../../backends/backends';
 import type { ManagedBackend } from '../../backends/managed/managed';
 import type { Checkouts } from '../../checkouts/checkouts';
 import { CanvasError } from '../../common/errors';
+import { partsBelow } from '../../common/files';
 import type { Work } from '../../common/work';
 
-const holds = (folder: string, path: string) =>
-  !/^\.\.([/\\]|$)/.test(relative(folder, path)) && !isAbsolute(relative(folder, path));
+const holds = (folder: string, path: string) => partsBelow(folder, path) !== undefined;
 
 /** `AGENT_CANVAS_HOME` can name any folder, including one that is not ours alone. */
 export function refuseSharedHome(home: string, folders: string[]): void {

@@ -4,7 +4,7 @@ import { confirm } from '../../../backends/vscode/prompts';
 import { Apps } from '../../../customization/apps/apps';
 import { appsChannel, type App } from '../../../protocol/apps';
 import type { Services } from '../../services';
-import { showText } from '../customization/texts';
+import { showText } from '../texts';
 import type { Page } from '../page';
 import { closeApp } from './panel';
 

@@ -7,8 +7,8 @@ import { PathFinder } from '../../chat/paths';
 import { siteOf } from '../../chat/scope';
 import { UnsentFiles } from '../../chat/unsent';
 import type { Services } from '../../services';
+import { provideTexts } from '../texts';
 import { Chats } from './chats';
-import { Documents } from './documents';
 import { editorCalls, listFiles, savePlan } from './editor-calls';
 import { registerEntrances } from './entrances';
 import { openProposedEdit } from './proposed-edit';
@@ -18,12 +18,11 @@ export function activateChat(context: vscode.ExtensionContext, services: Service
   const { workspaceFile, workspaceFolders } = vscode.workspace;
   const unsent = new UnsentFiles(() => backends.managed.shell(), String(workspaceFile ?? workspaceFolders?.[0]?.uri));
   const finder = new PathFinder(listFiles);
-  const documents = new Documents();
   const ofConversations = conversationCalls(services);
   const calls = {
     ...ofConversations,
     ...composerCalls(services, unsent, finder),
-    ...editorCalls(services, documents, finder),
+    ...editorCalls(services, finder),
     build: async (id: string) => {
       await savePlan(await siteOf(services, id));
       return ofConversations.build(id);
@@ -32,7 +31,7 @@ export function activateChat(context: vscode.ExtensionContext, services: Service
   const chats = new Chats({ extension: context.extensionUri, services, calls }, context.workspaceState);
 
   context.subscriptions.push(
-    documents,
+    provideTexts(),
     chats,
     registerEntrances(chats, conversations),
     conversations.onDidChange(({ id, current }) => current ?? inBackground('Removing a draft', unsent.remove(id))),
@@ -41,9 +40,7 @@ export function activateChat(context: vscode.ExtensionContext, services: Service
     ),
     conversationCommand(conversations, 'openInTab', ({ id }) => chats.openInTab(id, { focus: 'composer' })),
     conversationCommand(conversations, 'findInChat', ({ id }) => chats.open(id, { focus: 'find' })),
-    conversationCommand(conversations, 'openProposedEdit', (conversation, action?: unknown) =>
-      openProposedEdit(documents, conversation, action),
-    ),
+    conversationCommand(conversations, 'openProposedEdit', openProposedEdit),
     // The view's own buttons are given no target, and the conversation last in focus may be a tab's.
     command('moveChatToTab', () => vscode.commands.executeCommand('agentCanvas.openInTab', chats.inSidebar)),
   );

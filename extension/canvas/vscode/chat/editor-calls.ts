@@ -10,8 +10,8 @@ import { gitChanges } from '../../chat/context';
 import type { PathFinder } from '../../chat/paths';
 import { backendOf, siteOf, type Site } from '../../chat/scope';
 import type { Services } from '../../services';
+import { textUri } from '../texts';
 import { problems, selection } from './context';
-import type { Documents } from './documents';
 
 const PLAN = '.agents_tmp/PLAN.md';
 const MOST_FILES_LISTED = 50_000;
@@ -34,7 +34,7 @@ const column = () =>
 const open = (uri: vscode.Uri, options?: vscode.TextDocumentShowOptions) =>
   vscode.commands.executeCommand('vscode.open', uri, { viewColumn: column(), ...options });
 
-export function editorCalls(services: Services, documents: Documents, finder: PathFinder): Answering<EditorHost> {
+export function editorCalls(services: Services, finder: PathFinder): Answering<EditorHost> {
   /** Agents often name a file without its folder. */
   async function locate(site: Site, path: string): Promise<vscode.Uri> {
     if ((await kindOf(uriIn(site, path))) !== undefined) return uriIn(site, path);
@@ -61,7 +61,7 @@ export function editorCalls(services: Services, documents: Documents, finder: Pa
     openPlan: (id) => openFile(id, PLAN),
     openOutput: async (id, event) => {
       const text = stripVTControlCharacters(await services.conversations.get(id).wholeOutput(event));
-      await open(documents.uriOf(l10n.t('Output'), text));
+      await open(textUri(l10n.t('Output'), text));
     },
     context: async (scope, kind) => {
       if (kind === 'changes') return gitChanges(await siteOf(services, scope));

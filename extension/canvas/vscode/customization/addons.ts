@@ -5,7 +5,7 @@ import { addonsChannel, type AddonKind } from '../../../protocol/customization';
 import type { Services } from '../../services';
 import type { Page } from '../page';
 import { foldersOn } from './places';
-import { showText } from './texts';
+import { showText } from '../texts';
 
 export function serveAddons(page: Page, { backends, customization }: Services): void {
   async function on(backend: string, kind: AddonKind) {

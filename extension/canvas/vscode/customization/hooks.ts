@@ -4,7 +4,7 @@ import { HOOKS_FILE } from '../../../customization/workspace/scan';
 import { hooksChannel } from '../../../protocol/customization';
 import type { Services } from '../../services';
 import type { Page } from '../page';
-import { showText } from './texts';
+import { showText } from '../texts';
 import { foldersOn } from './places';
 
 const EXAMPLE = { stop: [{ matcher: '*', hooks: [{ command: 'git diff --check' }] }] };
