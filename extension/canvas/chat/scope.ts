@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type { Backend } from '../../backends/backend';
 import { CanvasError } from '../../common/errors';
+import { partsBelow } from '../../common/files';
 import type { Shell } from '../../common/shell';
 import type { Scope } from '../../protocol/chat';
 import type { Place } from '../../protocol/conversation';
@@ -32,6 +33,14 @@ export async function siteOf(services: Services, scope: Scope): Promise<Site> {
     : scope;
   if (!folder || !directory) throw new CanvasError('no-folder', l10n.t('Choose a folder first.'));
   return { backend, shell: await backend.shell(), directory, folder, sandboxed: place === 'container' };
+}
+
+/** The path by which the agent finds a file of the user's, which may be in a copy of the folder. */
+export function pathFor({ backend, directory, folder, sandboxed }: Site, file: string): string {
+  const parts = partsBelow(directory, file) ?? partsBelow(folder, file);
+  if (parts) return parts.join('/') || '.';
+  if (backend.kind === 'managed' && !sandboxed) return file;
+  throw new CanvasError('out-of-reach', l10n.t('The agent cannot reach {0}. Attach it with the paper clip.', file));
 }
 
 /** Reads a repository without taking its locks. Gives nothing where git fails. */

@@ -10,7 +10,9 @@ import type { Problem } from '../../protocol/problem';
 const FIXES = /^(agentCanvas\.\w+|workbench\.action\.(openSettings|files\.saveFiles))$/;
 
 function openLink(url: string): void {
-  if (/^(https?|mailto):/i.test(url)) void vscode.env.openExternal(vscode.Uri.parse(url));
+  // A Uri loses escapes such as %2F and %26, but only `openExternal` forwards a port on loopback.
+  if (/^https:.*%/i.test(url)) void vscode.commands.executeCommand('vscode.open', url);
+  else if (/^(https?|mailto):/i.test(url)) void vscode.env.openExternal(vscode.Uri.parse(url));
 }
 
 /** The host's hold on one webview: its document and its channels. Dispose it with the webview. */

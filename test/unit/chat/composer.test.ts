@@ -5,6 +5,7 @@ import { gitChanges, textAttachment } from '../../../extension/canvas/chat/conte
 import { taskInLink } from '../../../extension/canvas/chat/link';
 import { PathFinder } from '../../../extension/canvas/chat/paths';
 import { wholeFiles } from '../../../extension/canvas/chat/proposal';
+import { pathFor } from '../../../extension/canvas/chat/scope';
 import { UnsentFiles } from '../../../extension/canvas/chat/unsent';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { checkRoom } from '../../../webview/chat/composer/attachments';
@@ -41,6 +42,16 @@ describe('Mentions', () => {
     assert.deepEqual(await finder.find(site, 'acao'), ['src/Ação final.ts']);
     assert.deepEqual(await finder.find(site, 'new'), ['src/new.ts']);
     assert.deepEqual(await finder.find(site, ''), ['src/']);
+  });
+
+  it('name a dropped file as the agent finds it, or say that it cannot', () => {
+    const site = (kind) => ({ backend: { kind }, folder: '/repo', directory: '/copy' });
+    const dropped = ['/repo/..notes/ação 1.md', '/copy/src', '/repo', '/other/a.ts'];
+    assert.deepEqual(
+      dropped.map((file) => pathFor(site('managed'), file)),
+      ['..notes/ação 1.md', 'src', '.', '/other/a.ts'],
+    );
+    assert.throws(() => pathFor(site('ssh'), '/other/a.ts'), /cannot reach \/other\/a\.ts/);
   });
 
   it('attach uncommitted work, and say when there is none', async () => {

@@ -3,12 +3,13 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { uriOf } from '../../../backends/vscode/files';
 import { pickFolder } from '../../../backends/vscode/folder-picker';
+import { REAL_FILES } from '../../../checkouts/vscode/editor';
 import { CanvasError } from '../../../common/errors';
 import type { EditorHost } from '../../../protocol/chat';
 import type { Answering } from '../../chat/calls';
 import { gitChanges } from '../../chat/context';
 import type { PathFinder } from '../../chat/paths';
-import { backendOf, siteOf, type Site } from '../../chat/scope';
+import { backendOf, pathFor, siteOf, type Site } from '../../chat/scope';
 import type { Services } from '../../services';
 import { textUri } from '../texts';
 import { problems, selection } from './context';
@@ -65,16 +66,16 @@ export function editorCalls(services: Services, finder: PathFinder): Answering<E
     },
     context: async (scope, kind) => {
       if (kind === 'changes') return gitChanges(await siteOf(services, scope));
-      return kind === 'selection' ? selection() : problems();
+      const { folder } = typeof scope === 'string' ? services.conversations.get(scope).summary : scope;
+      return kind === 'selection' ? selection(folder) : problems(folder);
     },
     dropped: async (scope, uris) => {
-      const { shell, folder } = await siteOf(services, scope);
+      const site = await siteOf(services, scope);
       return uris.map((text) => {
         const { scheme, fsPath } = vscode.Uri.parse(text);
-        if (scheme !== 'file' && scheme !== 'vscode-remote')
+        if (![...REAL_FILES, 'vscode-remote'].includes(scheme))
           throw new CanvasError('not-a-file', l10n.t('Only files and folders can be dropped here.'));
-        const relative = shell.path.relative(folder, fsPath);
-        return relative.startsWith('..') ? fsPath : relative || '.';
+        return pathFor(site, fsPath);
       });
     },
     pickFolder: (choices) => pickFolder(backendOf(services, choices), choices.folder),
