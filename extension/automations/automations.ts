@@ -23,11 +23,12 @@ import { Overview } from './overview';
 import { checkFolder } from './preflight';
 import { findRun, logOf, stopForeign } from './runs/control';
 import { latestRuns } from './runs/history';
+import { Phase } from './runs/phases';
 import { ServiceApi } from './service/api';
 import type { AutomationRecord } from './service/records';
 import { Site, sourceOf } from './site';
 import { isSchedule } from './trigger';
-import { checkSecret, sampleEvent } from './webhooks';
+import { checkEvents, checkSecret, sampleEvent } from './webhooks';
 
 export const PREVIEWED_RUNS = 5;
 
@@ -141,6 +142,13 @@ export class Automations extends Lifetime {
     return logOf(await site.backend.connect(), await findRun(site.api, id, run));
   }
 
+  /** The time limit in minutes, if that run was left waiting without a runner. */
+  async limitLeftToUs(id: string, run: string): Promise<number | undefined> {
+    const { site, record } = await this.open(id);
+    const { current_phase: phase } = await findRun(site.api, id, run);
+    return phase === Phase.leftWaiting ? (await site.draft(record)).timeLimit : undefined;
+  }
+
   async webhook(id: string) {
     const { site, record } = await this.open(id);
     const webhook = await webhookOf(site, record);
@@ -156,6 +164,7 @@ export class Automations extends Lifetime {
   private async check(input: AutomationDraft, work?: Work): Promise<AutomationDraft> {
     const { backends, agents } = this.uses;
     const draft = checkDraft(input);
+    if (!isSchedule(draft.trigger)) checkEvents(draft.trigger);
     const { where = 'worktree', approvals = where === 'container' ? 'never' : 'risky' } = draft.task;
     const task = { ...draft.task, where, approvals };
     await backends.loaded;

@@ -17,16 +17,19 @@ const OUR_SOURCE = /^(github|generic)-[\da-f]{12}$/;
 const GITHUB_EVENT = [
   "comment&&(issue&&'issue_comment'||pull_request&&'pull_request_review_comment'||'comment')",
   "review&&'pull_request_review'",
-  ...['pull_request', 'workflow_run', 'workflow_job', 'check_run', 'check_suite', 'release'].map(
-    (key) => `${key}&&'${key}'`,
-  ),
+  ...['pull_request', 'workflow_run', 'workflow_job', 'check_run', 'check_suite', 'release'].map((key) => `${key}&&'${key}'`),
   "issue&&'issues'",
   "pusher&&'push'",
   "'other'",
 ].join('||');
 
-/** An event with no name starts nothing. That is the fate of a ping, and of a body that would hang its run. */
-const named = (name: string) => `length(to_string(@))<\`${limits.webhookBytes}\`&&${name}||\`null\``;
+const GITHUB_NAMES = Array.from(GITHUB_EVENT.matchAll(/'(\w+)'/g), ([, name]) => name!).sort();
+
+/**
+ * An event with no name, such as a ping, starts nothing and is acknowledged. A body that would hang its run has to be
+ * refused, and the only failure of an expression that the service passes on is a comparison of text with a number.
+ */
+const named = (name: string) => `(length(to_string(@))<\`${limits.webhookBytes}\`||''<\`0\`)&&${name}||\`null\``;
 
 const KINDS = {
   github: {
@@ -36,6 +39,18 @@ const KINDS = {
   },
   generic: { event_key_expr: named("'event'"), event_id_header: 'X-Delivery-Id' },
 };
+
+/** The service takes any name, and one that no event is given would never start a run. */
+export function checkEvents({ webhook, events = [] }: WebhookTrigger): void {
+  const isKnown = (event: string) => {
+    const name = /^([\w*]+)(\.[\w*]+)?$/.exec(event.toLowerCase())?.[1] ?? '';
+    return name.includes('*') || GITHUB_NAMES.includes(name);
+  };
+  const unknown = webhook === 'github' && events.find((event) => !isKnown(event));
+  if (!unknown) return;
+  const message = l10n.t('“{0}” is not an event that can be told apart. Use: {1}.', unknown, GITHUB_NAMES.join(', '));
+  throw new CanvasError('bad-automation', message);
+}
 
 /** A pasted secret often ends in a newline. */
 export function checkSecret(secret: unknown): string | undefined {

@@ -53,7 +53,7 @@ export function checkValues(entry: RecommendedAutomation, typed: Record<string, 
     // These end up between the quotes of a filter.
     if ((format || type === 'repo-picker') && /['"`\\]/.test(text))
       throw refuse(l10n.t('leave out quotes and backslashes.'));
-    return [name, multiple ? text.split(/[\s,]+/) : type === 'number' ? Number(text) : text] as const;
+    return [name, multiple ? text.split(/[\s,]+/).filter(Boolean) : type === 'number' ? Number(text) : text] as const;
   });
   return Object.fromEntries(values ?? []);
 }

@@ -1,11 +1,13 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { Agents } from '../../agents/agents';
 import type { Backends } from '../../backends/backends';
 import { inBackground } from '../../common/log';
 import type { Shell } from '../../common/shell';
+import { withoutLinks } from '../../common/vscode/commands';
 import type { Conversations } from '../../conversations/conversations';
 import { Automations } from '../automations';
 import { briefing } from '../proposals';
+import { superviseLeftWaiting } from '../runs/left-waiting';
 import { manageCommands } from './commands';
 import { conversationLinks } from './from-conversations';
 import { announce } from './news';
@@ -28,6 +30,11 @@ export function activateAutomations(
     automations,
     automationsTree(automations),
     automations.overview.onNews(announce),
+    superviseLeftWaiting({
+      conversations,
+      limitOf: (id, run) => automations.limitLeftToUs(id, run),
+      warn: (message) => void vscode.window.showWarningMessage(withoutLinks(message)),
+    }),
     ...manageCommands(automations),
     ...runCommands(automations),
     ...conversationLinks(automations, conversations),

@@ -3,6 +3,7 @@ import { Agents } from '../../agents/agents';
 import { readDefinition, type Definition } from '../../automations/definition';
 import { closeOrphan, hasLostRunner } from '../../automations/runs/orphans';
 import { Phase } from '../../automations/runs/phases';
+import { supervise, type Ending } from '../../automations/runs/supervise';
 import { ServiceApi } from '../../automations/service/api';
 import type { RunRecord } from '../../automations/service/records';
 import { isSchedule } from '../../automations/trigger';
@@ -19,7 +20,6 @@ import type { Surroundings } from '../../conversations/session';
 import { create } from '../../conversations/start';
 import { Customization } from '../../customization/customization';
 import type { Assignment } from './assignment';
-import { supervise, type Ending } from './supervise';
 import { awaitTurn, isDue } from './turn';
 
 /** Kept from the runner's lifetime, to stop the agent and report. */

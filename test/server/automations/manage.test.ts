@@ -55,8 +55,8 @@ describe('Managing automations', function () {
     }
     const { origin } = (await window.automations.site()).api.service;
     assert.equal(
-      (await deliver(origin + new URL(url).pathname, 'issues', { issue: { body: 'x'.repeat(140_000) } })).matched,
-      0,
+      (await deliver(origin + new URL(url).pathname, 'issues', { issue: { body: 'x'.repeat(140_000) } })).status,
+      400,
     );
     assert.equal((await deliver(url, 'issues', [])).status, 400);
     assert.equal((await fetch(new URL('/api/automation/health', url))).status, 404);

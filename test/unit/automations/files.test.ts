@@ -4,7 +4,9 @@ import { checkDraft } from '../../../extension/automations/draft';
 import { checkImportSize, exportDraft, importDraft } from '../../../extension/automations/portable';
 import { proposalIn } from '../../../extension/automations/proposals';
 import { exportRuns } from '../../../extension/automations/runs/export';
+import { builtInTemplates } from '../../../extension/automations/templates/built-in';
 import { checkValues, draftOf, fillConfig, offered } from '../../../extension/automations/templates/catalogue';
+import { checkEvents } from '../../../extension/automations/webhooks';
 import type { AutomationDraft } from '../../../extension/protocol/automations';
 import type { Summary } from '../../../extension/protocol/conversation';
 
@@ -52,6 +54,15 @@ describe('Automation files', () => {
       /spec\.task\.approvals/,
     );
     assert.throws(() => checkImportSize(2 ** 21), /at most/);
+  });
+
+  it('refuses a GitHub event that would never come, and none of the templates’', () => {
+    const check = (...events: string[]) => checkEvents({ webhook: 'github', events });
+    check('Issues', 'push', 'pull_request.*', 'pull_request_review.submitted', '*', 'other');
+    for (const typed of ['issue', 'pull request', 'push issues', 'pull_request.opened; push'])
+      assert.throws(() => check('push', typed), new RegExp(`“${typed}” is not an event`));
+    const drafts = [...builtInTemplates().map((each) => each.draft), ...AUTOMATION_CATALOG.filter((entry) => entry.setup?.prompt && offered([entry]).length).map((entry) => draftOf(entry, {}))];
+    for (const { trigger } of drafts) if ('webhook' in trigger) checkEvents(trigger);
   });
 
   it('refuses a draft that is blank or out of bounds', () => {

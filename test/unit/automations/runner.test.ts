@@ -2,11 +2,20 @@ import assert from 'node:assert/strict';
 import { mock } from 'node:test';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { limits } from '../../../config/defaults.json';
+import { superviseLeftWaiting } from '../../../extension/automations/runs/left-waiting';
+import { supervise, type Ending } from '../../../extension/automations/runs/supervise';
 import { Emitter } from '../../../extension/common/events';
-import { supervise, type Ending } from '../../../extension/companion/runner/supervise';
 import { awaitTurn } from '../../../extension/companion/runner/turn';
 
 const MINUTE_MS = 60_000;
+
+async function pass(minutes: number, stepMs = 1000): Promise<void> {
+  for (let passed = 0; passed < minutes * MINUTE_MS; passed += stepMs) {
+    await nextTurn();
+    mock.timers.tick(stepMs);
+  }
+  await nextTurn();
+}
 
 describe('The runner’s limits', () => {
   beforeEach(() => mock.timers.enable({ apis: ['setTimeout', 'Date'], now: 0 }));
@@ -20,14 +29,7 @@ describe('The runner’s limits', () => {
     void supervise(conversation as never, { workMs: MINUTE_MS, deadline, report: async () => true }).then(
       (value) => (ending = value),
     );
-    async function after(minutes: number, stepMs = 1000) {
-      for (let passed = 0; passed < minutes * MINUTE_MS; passed += stepMs) {
-        await nextTurn();
-        mock.timers.tick(stepMs);
-      }
-      await nextTurn();
-      return ending;
-    }
+    const after = (minutes: number, stepMs?: number) => pass(minutes, stepMs).then(() => ending);
     return { summary, after };
   }
 
@@ -41,6 +43,30 @@ describe('The runner’s limits', () => {
 
   it('leaves a conversation waiting when the service’s own time is up', async () => {
     assert.equal(await supervised('waiting', 5 * MINUTE_MS).after(6), 'left-waiting');
+  });
+
+  it('are kept by a window for an answered run that has lost its runner, and for no other turn', async () => {
+    const changes = new Emitter<object>();
+    const stopped: string[] = [];
+    const summary = { status: 'working', automation: 'nightly' };
+    const get = (id: string) => ({
+      summary,
+      settled: () => new Promise(() => {}),
+      rows: async () => ({ rows: [{ turn: id === 'continued' ? 2 : 1 }] }),
+      stop: async () => stopped.push(id),
+    });
+    const holding = superviseLeftWaiting({
+      conversations: { onDidChange: changes.event, get } as never,
+      limitOf: async (_, run) => (run === 'with its runner' ? undefined : 1),
+      warn: () => {},
+    });
+    for (const id of ['left', 'left', 'continued', 'with its runner'])
+      changes.fire({ id, current: summary, previous: { status: 'waiting' } });
+    await pass(0.9);
+    assert.equal(stopped.length, 0);
+    await pass(0.2);
+    assert.deepEqual(stopped, ['left']);
+    holding.dispose();
   });
 
   it('refuses an event when the queue is full', async () => {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Phase } from '../../automations/runs/phases';
+import { Phase } from './phases';
 import { until } from '../../common/events';
 import type { Conversation } from '../../conversations/conversation';
 
