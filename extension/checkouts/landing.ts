@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { CanvasError } from '../common/errors';
+import { CanvasError, messageOf } from '../common/errors';
 import { exclusively } from '../common/lock';
 import { ask, portable, sh } from './git';
 import { noFolder, refuseUnsaved, type Ledger } from './ledger';
@@ -33,8 +33,8 @@ export interface Landing {
 export interface Destination {
   store: Store;
   scan: Scan;
-  /** Throws if the change from one tree to the other must not be written. */
-  check: (now: string, target: string) => Promise<void>;
+  /** Called before the change from one tree to the other is written, and throws if it must not be. */
+  prepare: (now: string, target: string) => Promise<void>;
 }
 
 export async function land(ledger: Ledger, record: CheckoutRecord, options: LandOptions): Promise<Landing> {
@@ -46,19 +46,43 @@ export async function land(ledger: Ledger, record: CheckoutRecord, options: Land
   const from = record.marks.landed;
   let conflicts: Conflict[] = [];
   if (record.place !== 'folder') {
-    const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, users, [present, target]);
-    const { before, after, ...merged } = await mergeInto({ store, scan: users, check }, from, now, options);
-    conflicts = merged.conflicts;
+    conflicts = await mergeUndoably(ledger, record, now, options);
     if (conflicts.length && !options.markConflicts) return { conflicts, store, root };
-    if (before !== after) record.landing = { before, after, marks: { ...record.marks } };
   } else if (message === undefined) return { conflicts, store, root };
 
-  // If a hook refuses the commit, the work is in the folder and can be landed as a commit again.
+  // If a hook refuses the commit, the work is in the folder, and can be undone or landed as a commit again.
   const commits = message !== undefined && !conflicts.length;
+  if (commits) await ledger.save(record);
   const commit = commits ? await commitIn(ledger, record.source, 'HEAD', { from, to: now, message }) : undefined;
   if (commit) record.landing = undefined;
   markLanded(record, now);
   return { conflicts, store, root, commit };
+}
+
+/** The landing is recorded before it is written: a write that fails can leave a file of the user's cut short. */
+async function mergeUndoably(ledger: Ledger, record: CheckoutRecord, work: string, options: LandOptions) {
+  const { store, users, editor } = ledger;
+  let begun: CheckoutRecord['landing'];
+  const prepare = async (before: string, after: string) => {
+    if (before === after) return;
+    await refuseUnsaved(editor, store, users, [before, after]);
+    const landing = { before, after, marks: { ...record.marks } };
+    await ledger.save({ ...record, landing });
+    begun = landing;
+  };
+  try {
+    const conflicts = await mergeInto({ store, scan: users, prepare }, record.marks.landed, work, options);
+    if (begun) record.landing = { ...begun, conflicts: conflicts.map(({ path }) => path) };
+    return conflicts;
+  } catch (cause) {
+    if (!begun) throw cause;
+    if ((await snapshotOf(store, users, begun.before).catch(() => undefined)) === begun.before) {
+      await ledger.save(record);
+      throw cause;
+    }
+    const message = l10n.t('The landing stopped part of the way. Undo Land puts your folder back. {0}', messageOf(cause));
+    throw new CanvasError('half-landed', message, { cause });
+  }
 }
 
 /** Takes the latest landing out of the user's folder again, which brings back their side of any conflict. */
@@ -72,12 +96,24 @@ export async function undoLanding(ledger: Ledger, record: CheckoutRecord): Promi
     );
   await exclusively(store.shell, store.path, async () => {
     const now = await snapshotOf(store, users, landing.before, landing.after);
+    if (now !== landing.after) await refuseLaterEdits(store, landing, now);
     const target = await store.blend(landing.after, landing.before, now);
     await refuseUnsaved(editor, store, users, [now, target]);
     await store.restore(users, now, target, { undoable: false });
   });
   record.marks = landing.marks;
   record.landing = undefined;
+}
+
+/** Undoing drops how a conflict was resolved, and what a failed write left. Any other edit exists nowhere else. */
+async function refuseLaterEdits(store: Store, landing: NonNullable<CheckoutRecord['landing']>, now: string) {
+  const { before, after, conflicts: resolved } = landing;
+  if (!resolved) return;
+  const { conflicts } = await store.merge(after, before, now);
+  const edited = conflicts.find(({ path, theirs }) => theirs && !resolved.includes(path));
+  if (!edited) return;
+  const message = l10n.t('{0} was edited where the work landed. Undoing would lose that, so nothing was changed.', edited.path);
+  throw new CanvasError('changed-since', message);
 }
 
 export function markLanded(record: CheckoutRecord, now: string): void {
@@ -94,15 +130,15 @@ export async function seeSaved(ledger: Ledger, record: CheckoutRecord): Promise<
 }
 
 /** Merges what changed from `base` to `work` into a folder. One landing at a time goes into it. */
-export function mergeInto({ store, scan, check }: Destination, base: string, work: string, options: LandOptions) {
+export function mergeInto({ store, scan, prepare }: Destination, base: string, work: string, options: LandOptions) {
   return exclusively(store.shell, store.path, async () => {
     const now = await snapshotOf(store, scan, base, work);
     const { tree, conflicts } = await store.merge(base, now, work);
-    if (conflicts.length && !options.markConflicts) return { conflicts, before: now, after: now };
+    if (conflicts.length && !options.markConflicts) return conflicts;
     const target = await withBothSides(store, tree, conflicts);
-    await check(now, target);
+    await prepare(now, target);
     await store.restore(scan, now, target, { undoable: false });
-    return { conflicts, before: now, after: target };
+    return conflicts;
   });
 }
 

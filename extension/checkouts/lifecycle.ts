@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { CanvasError } from '../common/errors';
+import { log } from '../common/log';
 import type { Work } from '../common/work';
 import { ask, portable, sh } from './git';
 import type { Ledger, Sight } from './ledger';
@@ -27,7 +28,13 @@ export async function raise(ledger: Ledger, record: CheckoutRecord, tree: string
 export async function seePresent(ledger: Ledger, record: CheckoutRecord, work?: Work): Promise<Sight> {
   const sight = await ledger.see(record, true);
   if (!sight.missing) return sight;
-  await raise(ledger, record, sight.now, work);
+  try {
+    await raise(ledger, record, sight.now, work);
+  } catch (error) {
+    // What a set-up had made when it was cancelled would count as work.
+    await demolish(ledger, record, false).catch((cause: unknown) => log.warn(`Could not remove ${record.root}`, cause));
+    throw error;
+  }
   if (!record.archived) {
     ledger.editor?.warn(l10n.t('{0} was missing, and has been rebuilt from its last checkpoint.', record.root));
   }

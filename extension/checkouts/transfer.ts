@@ -25,8 +25,8 @@ export async function landElsewhere(
   const [trees = '', pack = ''] = await ledger.store.run(PACK, { FROM: record.marks.landed, TO: now });
   await store.run('g none unpack-objects -q --strict', {}, { input: Buffer.from(pack, 'latin1') });
   const [base = '', work = ''] = trees.split('\n');
-  const check = (present: string, target: string) => refuseUnsaved(ledger.editor, store, scan, [present, target]);
-  const { conflicts } = await mergeInto({ store, scan, check }, base, work, options);
+  const prepare = (present: string, target: string) => refuseUnsaved(ledger.editor, store, scan, [present, target]);
+  const conflicts = await mergeInto({ store, scan, prepare }, base, work, options);
   if (!conflicts.length || options.markConflicts) markLanded(record, now);
   return { conflicts, store, root: scan.root };
 }

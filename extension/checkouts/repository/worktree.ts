@@ -25,11 +25,18 @@ for key in user.name user.email core.autocrlf core.eol; do
   if value=$(git -C "$SOURCE" config "$key"); then git -C "$ROOT" config "$key" "$value"; fi
 done`;
 
+/** Until it is filled, the folder counts as missing. Otherwise the files that it lacks would land as deletions. */
+const BEGIN = sh`
+umask 077; mkdir -p "$(dirname "$ROOT")" "$SCAN"
+[ ! -e "$SCAN/unfinished" ] || rm -rf "$ROOT"
+: >"$SCAN/unfinished"`;
+
 const FILL = sh`${QUIET}
 mkdir -p "$ROOT" "$DIRECTORY"; enter
 g disk -c checkout.workers=0 read-tree --reset -u "$TREE"
 save
-[ ! -e .git ] || quiet reset -q`;
+[ ! -e .git ] || quiet reset -q
+rm "$SCAN/unfinished"`;
 
 /** Checks a commit out as the user's git would, with its filters and line endings, into a folder that is no repository. */
 const TREE_OF_COMMIT = sh`${QUIET}
@@ -56,7 +63,7 @@ export async function build(ledger: Ledger, record: CheckoutRecord, tree: string
     // A remote server's containers see only the clone, so it needs objects of its own.
     OBJECTS: shell.local ? '--shared' : '--no-local',
   };
-  await ask(shell, 'umask 077; mkdir -p "$(dirname "$ROOT")"', { vars });
+  await store.scan(ledger.own, BEGIN);
   if (record.branch) {
     [record.marks.baseCommit] = await ask(shell, START_BRANCH, { vars });
     const [index] = await ask(shell, record.place === 'container' ? ADD_CLONE : ADD_WORKTREE, { vars });

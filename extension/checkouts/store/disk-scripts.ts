@@ -7,7 +7,7 @@ import { STORE } from './tree-scripts';
  * a crash leaves none. `add` and `status` are never used: they run the filters and monitors of nested repositories.
  */
 export const DISK = sh`${STORE}
-present() { [ -d "$ROOT" ] && { [ -z "$LINKED" ] || [ -e "$ROOT/.git" ] || [ -n "$(ls -A "$ROOT")" ]; }; }
+present() { [ -d "$ROOT" ] && [ ! -e "$SCAN/unfinished" ] && { [ -z "$LINKED" ] || [ -e "$ROOT/.git" ] || [ -n "$(ls -A "$ROOT")" ]; }; }
 enter() { WORK=$ROOT; cd "$ROOT"; [ -d "$SCAN" ] || mkdir -p "$SCAN"; }
 load() { [ ! -f "$SCAN/index" ] || cp -p "$SCAN/index" "$T/disk.index"; }
 save() { mv -f "$T/disk.index" "$SCAN/index"; }
@@ -148,6 +148,11 @@ g none diff-tree -r --diff-filter=A "$NOW" "$TARGET" >"$T/raw"
 new_side "$T/raw" >"$T/coming"
 on_disk "$T/coming" >"$T/in-the-way"
 g none diff-tree -r --name-only --diff-filter=D "$NOW" "$TARGET" >"$T/going"
+# Where letter case does not count, a file that changes only the case of its name is not in its own way.
+if [ -s "$T/in-the-way" ] && [ "$(g none config core.ignorecase)" = true ]; then
+  awk 'FILENAME ~ /going$/ { going[tolower($0)]; next } !(tolower($0) in going)' "$T/going" "$T/in-the-way" >"$T/others"
+  mv "$T/others" "$T/in-the-way"
+fi
 g probe ls-files --killed >"$T/killed"
 awk 'FILENAME ~ /going$/ { going[$0]; next } !($0 in going)' "$T/going" "$T/killed" >>"$T/in-the-way"
 if grep "$IMMOVABLE" "$T/in-the-way" >"$T/immovable"; then refuse "in-the-way $(head -n 1 "$T/immovable")"; fi

@@ -5,12 +5,26 @@ import type { Checkout } from '../../../extension/checkouts/checkout';
 import { Checkouts, type CheckoutRequest } from '../../../extension/checkouts/checkouts';
 import type { Editor } from '../../../extension/checkouts/editor';
 import { LocalShell } from '../../../extension/common/local-shell';
-import type { Shell } from '../../../extension/common/shell';
+import type { RunOptions, Shell } from '../../../extension/common/shell';
 import type { Work } from '../../../extension/common/work';
 import { Repository } from '../../support/repository';
 import { scratchFolder } from '../../support/scratch';
 
 export const newShell = () => new LocalShell(scratchFolder('home'));
+
+/** While `full`, its programs cannot write a large file, as on a disk that is nearly full. */
+export class CrampedShell extends LocalShell {
+  full = false;
+
+  constructor() {
+    super(scratchFolder('home'));
+  }
+
+  override run(argv: readonly string[], options?: RunOptions) {
+    const limited = ['sh', '-c', 'trap "" XFSZ; ulimit -f 100; exec "$@"', 'sh', ...argv];
+    return super.run(this.full ? limited : argv, options);
+  }
+}
 
 interface Options extends Partial<CheckoutRequest> {
   shell?: Shell;

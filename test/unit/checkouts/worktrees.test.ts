@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { mock } from 'node:test';
 import { Checkouts } from '../../../extension/checkouts/checkouts';
 import { changesOfCommit, commitsOf } from '../../../extension/checkouts/repository/branch';
+import { Store } from '../../../extension/checkouts/store/store';
 import { createRepository, Repository } from '../../support/repository';
 import { scratchFolder } from '../../support/scratch';
-import { checkOut, contentsOf, filesOf, newShell, numbered, pathsOf, run, turn } from './fixture';
+import { checkOut, contentsOf, CrampedShell, filesOf, newShell, numbered, pathsOf, run, turn } from './fixture';
 
 const place = 'worktree';
 const attended = { report: () => undefined };
@@ -70,6 +72,26 @@ describe('A worktree', () => {
     assert.deepEqual([contentsOf(checkout.root), await pathsOf(checkout)], [before, ['a']]);
     await checkout.rewind('1');
     assert.equal(filesOf(checkout).has('a'), false);
+  });
+
+  it('is built again after a restore that failed half-way, and lands no deletion', async () => {
+    const repository = createRepository({ a: 'a\n', large: '\n'.repeat(500_000) });
+    const shell = new CrampedShell();
+    const checkout = await checkOut(repository, { place, shell });
+    await turn(checkout, '1', { work: 'w\n' });
+    const before = contentsOf(checkout.root);
+    await checkout.archive();
+    // As when the window has gone, nothing is tidied after the failure.
+    const tidying = mock.method(shell, 'remove', () => Promise.reject(new Error('Gone')));
+    shell.full = true;
+    await assert.rejects(checkout.restore(), { code: 'git' });
+    shell.full = false;
+    tidying.mock.restore();
+    assert.deepEqual((await checkout.unlanded()).map(({ path }) => path), ['work']);
+    await checkout.restore();
+    assert.deepEqual(Object.keys(contentsOf(checkout.root)), Object.keys(before));
+    await checkout.land();
+    assert.equal(repository.git('status', '--short'), '?? work');
   });
 
   it('loses old checkpoints only once its work has landed, and is listed until then', async () => {
@@ -206,6 +228,56 @@ describe('Landing', () => {
     repository.write({ a: 'badly resolved\n' });
     await checkout.undoLand();
     assert.deepEqual([contentsOf(repository.root), (await checkout.pending()).files], [before, 5]);
+  });
+
+  it("can be undone after it failed half-way, which brings back the user's uncommitted lines", async () => {
+    const repository = createRepository({ a: numbered(20) });
+    const shell = new CrampedShell();
+    const checkout = await checkOut(repository, { place, shell });
+    await turn(checkout, '1', { a: numbered(20) + '\n'.repeat(500_000), b: 'b\n' });
+    repository.write({ a: numbered(20, { 1: 'mine' }) });
+    const before = contentsOf(repository.root);
+    const { store } = checkout.ledger;
+    store.restore = (...args) => {
+      shell.full = true;
+      return Store.prototype.restore.apply(store, args).finally(() => (shell.full = false));
+    };
+    await assert.rejects(checkout.land(), /Undo Land/);
+    await (await new Checkouts().open(shell, checkout.id)).undoLand();
+    assert.deepEqual([contentsOf(repository.root), await pathsOf(checkout)], [before, ['a', 'b']]);
+  });
+
+  it('can be undone after a hook refused its commit', async () => {
+    const repository = createRepository();
+    const checkout = await checkOut(repository, { place });
+    await turn(checkout, '1', { b: 'b\n' });
+    run(repository.root, 'mkdir -p .git/hooks; cd .git/hooks; echo "exit 1" >pre-commit; chmod +x pre-commit');
+    await assert.rejects(checkout.landWith({ message: 'Land it' }), { code: 'git' });
+    await checkout.undoLand();
+    assert.equal(repository.git('status', '--short'), '');
+  });
+
+  it('is not undone over what the user has written since', async () => {
+    const repository = createRepository({ a: numbered(20) });
+    const checkout = await checkOut(repository, { place });
+    await turn(checkout, '1', { a: numbered(20, { 2: 'agent' }), b: 'b\n' });
+    await checkout.land();
+    repository.write({ a: numbered(20, { 2: 'agent', 18: 'mine' }), b: 'b\nmine\n' });
+    await assert.rejects(checkout.undoLand(), { code: 'changed-since', message: /^b / });
+    repository.write({ b: 'b\n' });
+    await checkout.undoLand();
+    assert.deepEqual([repository.read('a'), repository.has('b')], [numbered(20, { 18: 'mine' }), false]);
+  });
+
+  it('changes only the case of a name, where the disk takes both for one file', async () => {
+    const repository = createRepository({ Notes: 'n\n' });
+    const checkout = await checkOut(repository, { place });
+    await turn(checkout, '1', 'mv Notes aside');
+    await turn(checkout, '2', 'mv aside NOTES');
+    run(checkout.ledger.store.path, 'git config core.ignorecase true');
+    run(repository.root, '[ -e NOTES ] || ln Notes NOTES');
+    await checkout.land();
+    assert.deepEqual(Object.keys(contentsOf(repository.root)).filter((name) => /notes/i.test(name)), ['/NOTES']);
   });
 
   it('turns a folder into a file and back, but never an ignored one', async () => {
