@@ -80,7 +80,10 @@ async function mergeUndoably(ledger: Ledger, record: CheckoutRecord, work: strin
       await ledger.save(record);
       throw cause;
     }
-    const message = l10n.t('The landing stopped part of the way. Undo Land puts your folder back. {0}', messageOf(cause));
+    const message = l10n.t(
+      'The landing stopped part of the way. Undo Land puts your folder back. {0}',
+      messageOf(cause),
+    );
     throw new CanvasError('half-landed', message, { cause });
   }
 }
@@ -112,7 +115,10 @@ async function refuseLaterEdits(store: Store, landing: NonNullable<CheckoutRecor
   const { conflicts } = await store.merge(after, before, now);
   const edited = conflicts.find(({ path, theirs }) => theirs && !resolved.includes(path));
   if (!edited) return;
-  const message = l10n.t('{0} was edited where the work landed. Undoing would lose that, so nothing was changed.', edited.path);
+  const message = l10n.t(
+    '{0} was edited where the work landed. Undoing would lose that, so nothing was changed.',
+    edited.path,
+  );
   throw new CanvasError('changed-since', message);
 }
 

@@ -69,9 +69,15 @@ const CheckoutRecord = v.object({
     }),
   ),
   /** The user's folder before and after the latest landing, while that can be undone. */
-  landing: v.optional(v.object({ before: Tree, after: Tree, marks: Marks,
-/** The paths that conflicted. Absent while it is not known to have been written whole. */
-conflicts: v.optional(v.array(v.string())) })),
+  landing: v.optional(
+    v.object({
+      before: Tree,
+      after: Tree,
+      marks: Marks,
+      /** The paths that conflicted. Absent while it is not known to have been written whole. */
+      conflicts: v.optional(v.array(v.string())),
+    }),
+  ),
   /** The files as last pushed for a pull request, which counts as landing them. */
   published: v.optional(Tree),
   archived: v.optional(v.boolean()),

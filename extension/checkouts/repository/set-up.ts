@@ -34,7 +34,9 @@ cat "$T/made" >>"$SCAN/exclude"
 own=$(dirname "$USER_INDEX")
 { cat "$USER_EXCLUDES" 2>/dev/null || :; echo; cat "$T/made"; } >"$own/set-up.exclude"
 git config --file "$own/set-up.config" core.excludesFile "$own/set-up.exclude"
-git config --local "includeIf.gitdir:$own.path" "$own/set-up.config"`;
+# The worktrees of a race get here together, and git does not wait for its lock.
+include() { git config --local "includeIf.gitdir:$own.path" "$own/set-up.config"; }
+include 2>/dev/null || { sleep 1; include; }`;
 
 /** Prepares a new worktree. Gives whether a script ran, which may have changed files. */
 export async function setUp(ledger: Ledger, record: CheckoutRecord, work?: Work): Promise<boolean> {

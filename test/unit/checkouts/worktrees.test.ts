@@ -87,7 +87,10 @@ describe('A worktree', () => {
     await assert.rejects(checkout.restore(), { code: 'git' });
     shell.full = false;
     tidying.mock.restore();
-    assert.deepEqual((await checkout.unlanded()).map(({ path }) => path), ['work']);
+    assert.deepEqual(
+      (await checkout.unlanded()).map(({ path }) => path),
+      ['work'],
+    );
     await checkout.restore();
     assert.deepEqual(Object.keys(contentsOf(checkout.root)), Object.keys(before));
     await checkout.land();
@@ -277,7 +280,10 @@ describe('Landing', () => {
     run(checkout.ledger.store.path, 'git config core.ignorecase true');
     run(repository.root, '[ -e NOTES ] || ln Notes NOTES');
     await checkout.land();
-    assert.deepEqual(Object.keys(contentsOf(repository.root)).filter((name) => /notes/i.test(name)), ['/NOTES']);
+    assert.deepEqual(
+      Object.keys(contentsOf(repository.root)).filter((name) => /notes/i.test(name)),
+      ['/NOTES'],
+    );
   });
 
   it('turns a folder into a file and back, but never an ignored one', async () => {
