@@ -4,7 +4,7 @@ import path from 'node:path';
 import { writeFile } from 'atomically';
 import { execa } from 'execa';
 import { hasCode } from './errors';
-import { NOT_FOUND, type RunOptions, type RunResult, type Shell } from './shell';
+import { FORCE_REMOVE, NOT_FOUND, succeeded, type RunOptions, type RunResult, type Shell } from './shell';
 
 const LARGEST_OUTPUT = 2 ** 30;
 
@@ -12,7 +12,9 @@ export class LocalShell implements Shell {
   readonly local = true;
   readonly path = path;
 
-  constructor(readonly home = process.env.AGENT_CANVAS_HOME || path.join(homedir(), '.agent-canvas')) {}
+  constructor(
+    readonly home = path.resolve(homedir(), process.env.AGENT_CANVAS_HOME?.replace(/^~[/\\]/, '') || '.agent-canvas'),
+  ) {}
 
   async run([program = '', ...args]: readonly string[], options: RunOptions = {}): Promise<RunResult> {
     const result = await execa(program, args, {
@@ -50,7 +52,13 @@ export class LocalShell implements Shell {
     return writeFile(file, data, mode === undefined ? {} : { mode });
   }
 
-  remove(target: string): Promise<void> {
-    return rm(target, { recursive: true, force: true });
+  async remove(target: string): Promise<void> {
+    try {
+      // On Windows, a file stays busy for a moment after its program has ended.
+      await rm(target, { recursive: true, force: true, maxRetries: 3 });
+    } catch (error) {
+      if (!hasCode(error, 'EACCES') || process.platform === 'win32') throw error;
+      succeeded(await this.run(['sh', '-c', FORCE_REMOVE, 'sh', path.resolve(target)]));
+    }
   }
 }

@@ -48,7 +48,7 @@ export async function exclusively<T>(
     return await action();
   } finally {
     clearInterval(refresh);
-    await shell.remove(folder);
+    await shell.remove(folder).catch((error: unknown) => log.warn(`Could not release ${path}`, error));
   }
 }
 

@@ -5,6 +5,10 @@ import { CanvasError } from './errors';
 /** The exit code of a program that was not found. */
 export const NOT_FOUND = 127;
 
+/** Removes the tree `$1` though it has read-only folders, as Go and Bazel make. No link is followed. */
+export const FORCE_REMOVE =
+  'rm -rf -- "$1" 2>/dev/null || { find "$1" -type d ! -perm -700 -exec chmod u+rwx {} \\; ; rm -rf -- "$1"; }';
+
 export interface RunOptions {
   cwd?: string;
   /** Added to the machine's environment; `undefined` removes a variable. */

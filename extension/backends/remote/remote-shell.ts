@@ -4,7 +4,7 @@ import { posix } from 'node:path';
 import type { AgentServerClient } from '@openhands/typescript-client/clients';
 import { CanvasError } from '../../common/errors';
 import { inBackground } from '../../common/log';
-import { succeeded, type RunOptions, type RunResult, type Shell } from '../../common/shell';
+import { FORCE_REMOVE, succeeded, type RunOptions, type RunResult, type Shell } from '../../common/shell';
 import { quote } from './quote';
 
 /** A command is one argument to `sh`, and Linux allows 128 kB. */
@@ -71,7 +71,7 @@ export class RemoteShell implements Shell {
 
   async remove(path: string): Promise<void> {
     // With a final slash, rm would go through a link.
-    succeeded(await this.run(['rm', '-rf', '--', path.replace(/(?<=.)\/+$/, '')]));
+    succeeded(await this.run(['sh', '-c', FORCE_REMOVE, 'sh', path.replace(/(?<=.)\/+$/, '')]));
   }
 
   private async execute(argv: readonly string[], options: RunOptions, isPrivate: boolean): Promise<RunResult> {

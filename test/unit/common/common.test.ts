@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { hideSecret, mask } from '../../../extension/common/mask';
@@ -15,6 +15,15 @@ describe('masking', () => {
 });
 
 describe("this machine's shell", () => {
+  it('removes read-only folders, and leaves alone what their links lead to', async () => {
+    const cwd = scratchFolder();
+    const shell = new LocalShell(cwd);
+    await shell.run(['sh', '-c', 'mkdir -p a/b/c kept; ln -s ../../kept a/b/link; chmod 500 kept a/b a'], { cwd });
+    const { mode } = statSync(join(cwd, 'kept'));
+    await shell.remove(join(cwd, 'a'));
+    assert.deepEqual([readdirSync(cwd), statSync(join(cwd, 'kept')).mode], [['kept'], mode]);
+  });
+
   it('ends what a cancelled program has started, rather than wait for it', async () => {
     const cwd = scratchFolder();
     const cancel = new AbortController();
