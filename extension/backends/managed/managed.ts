@@ -115,7 +115,8 @@ export class ManagedBackend extends BaseBackend {
   }
 
   async restart(work?: Work): Promise<void> {
-    // A new install may take minutes or fail, and the old server can go on meanwhile.
+    // A server that this window could not start again is left running. A new install may also take minutes.
+    await this.encryptionKey();
     await (await this.install()).ensure(work);
     await (await this.find())?.end(true);
     await this.connect(work);

@@ -62,6 +62,8 @@ async function deliver(incoming: IncomingMessage, serviceUrl: () => string, data
   checkEvent(body);
 
   const outgoing = request(new URL(path, serviceUrl()), { method: 'POST', headers, agent: false }).end(body);
+  // The service may refuse a delivery and hang up while its body is still being written.
+  outgoing.on('error', (error) => log.debug('A delivery was cut off', error));
   const [reply] = (await once(outgoing, 'response')) as [IncomingMessage];
   return { status: reply.statusCode!, body: await buffer(reply) };
 }

@@ -1,7 +1,7 @@
 import { json } from 'node:stream/consumers';
 import type { Launch } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
-import { logTo } from '../../common/log';
+import { log, logTo } from '../../common/log';
 import { hideSecret } from '../../common/mask';
 import { standForElection } from './election';
 import { logFile } from './log-file';
@@ -19,6 +19,8 @@ async function main(): Promise<void> {
     listener.on('connection', (window) => supervisor.admit(window, token));
   });
   if (!isElected) return;
+  // Every running agent would end with this process.
+  process.on('uncaughtException', (error) => log.error('The supervisor met an error', error));
 
   for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, () => void supervisor.end(false));
   supervisor.start();
