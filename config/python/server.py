@@ -11,6 +11,7 @@ from openhands.sdk.agent.acp_agent import ACPAgent
 from openhands.sdk.conversation.impl.local_conversation import LocalConversation
 from openhands.sdk.conversation.state import ConversationState
 from openhands.sdk.event import ActionEvent, ObservationBaseEvent
+from openhands.sdk.skills import execute
 
 
 def leave_folders_alone():
@@ -60,7 +61,13 @@ def restart_dead_agents():
     ACPAgent.astep = stepping
 
 
+def leave_commands_to_the_agent():
+    """Invoking a skill would run each !`command` in its text, under an approval that names only the skill."""
+    execute._execute_inline_command = lambda command, *_, **__: f"[Run `{command}` to get what belongs here.]"
+
+
 leave_folders_alone()
+leave_commands_to_the_agent()
 # Settings can ask for a version that lacks what these correct.
 if hasattr(LocalConversation, "_condenser_for_switched_llm"):
     let_condenser_follow()
