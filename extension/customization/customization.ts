@@ -95,7 +95,7 @@ export class Customization {
   }
 
   private launch(id: string) {
-    const path = this.shell.path.join(this.shell.home, 'customization', 'launches', `${id}.json`);
+    const path = this.shell.path.join(this.shell.home, 'customization', 'launches', `${encodeURIComponent(id)}.json`);
     return new StoredFile(this.shell, path, LAUNCH);
   }
 }

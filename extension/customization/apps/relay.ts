@@ -29,7 +29,7 @@ export async function relay({ client }: Server, request: AppRequest): Promise<un
     headers: Object.fromEntries(Object.entries(request.headers ?? {}).filter(([name]) => HEADERS.test(name))),
     body: request.form ? toFormData(request.form) : request.body,
   });
-  return JSON.parse(mask(JSON.stringify(answer)));
+  return answer && JSON.parse(mask(JSON.stringify(answer)));
 }
 
 function toFormData(parts: NonNullable<AppRequest['form']>): FormData {

@@ -13,6 +13,9 @@ describe('what is typed into the customization pages', () => {
     const cases = {
       ' owner/repo\n': ['github:owner/repo'],
       'github.com/owner/repo#v2': ['https://github.com/owner/repo', 'v2'],
+      'github.com/owner/repo/tree/v%C3%A9/100%': ['https://github.com/owner/repo', 'vé', '100%'],
+      'https://github.com/owner/repo?tab=readme-ov-file#usage': ['https://github.com/owner/repo'],
+      'https://github.com/owner/repo#readme': ['https://github.com/owner/repo'],
       'git@example.com:owner/repo.git#:kit/a': ['git@example.com:owner/repo.git', undefined, 'kit/a'],
       'https://github.com/owner/repo/tree/main/skills/a%20b': ['https://github.com/owner/repo', 'main', 'skills/a b'],
       'https://gitlab.com/group/sub/repo/-/blob/v1/a/SKILL.md?plain=1': [
