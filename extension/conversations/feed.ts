@@ -8,9 +8,11 @@ import { inBackground } from '../common/log';
 import type { Row } from '../protocol/rows';
 import { isActive } from '../protocol/stages';
 import { unsaid } from './acp/draft';
+import { statusIn, staysUnlogged } from './lapse';
 import type { Library } from './library/library';
 import { statusOf } from './listing';
 import { fold, type FoldRules } from './rows/fold';
+import { foldStatus } from './rows/status';
 import { Transcript, type RowChange } from './rows/transcript';
 import { StoredLog } from './stored-log';
 
@@ -43,6 +45,10 @@ export class Feed implements Disposable {
   loaded!: Promise<void>;
   /** Whether all of the log has been folded, and more will come as it happens. */
   live = false;
+  /** A run has been asked for, and does not show yet. */
+  awaitsRun = false;
+  /** The status is the server's word, since its log lacks the end of the run. */
+  lapsed = false;
   /** Why nothing more will come. */
   private ended?: CanvasError;
   private session = new Lifetime();
@@ -193,6 +199,7 @@ export class Feed implements Disposable {
     const { transcript } = this;
     switch (frame.type) {
       case 'durable':
+        this.lapsed = false;
         fold(transcript, frame.seq, frame.event, this.source.rules);
         this.saveTimer ??= setTimeout(() => {
           this.saveTimer = undefined;
@@ -222,7 +229,19 @@ export class Feed implements Disposable {
         this.drops++;
         return this.setLive(false);
       case 'transient':
-        return;
+        return inBackground('Checking the status', this.compare(statusIn(frame.event)));
     }
+  }
+
+  private async compare(status?: string): Promise<void> {
+    const { transcript, socket } = this;
+    const { seq, execution } = transcript.state;
+    if (!socket || !status || status === 'running') return;
+    const differs = isActive(statusOf(execution)) ? status !== execution : this.awaitsRun && status === 'error';
+    if (!differs || !(await staysUnlogged(socket.server, this.source.id, seq, status))) return;
+    if (socket !== this.socket || transcript.state.seq !== seq) return;
+    foldStatus(status, transcript);
+    this.lapsed = true;
+    this.changes.fire();
   }
 }

@@ -153,7 +153,11 @@ export class Runs {
         throw error;
       }
       this.set({ failure: error as Error, queued: false });
-      await this.holdBack(messageOf(error));
+      await this.holdBack(messageOf(error)).catch((cause: unknown) => {
+        // What could not be held back, as on a full disk, is still owed.
+        setTimeout(() => void this.pump(), FAILED_CALL_MS).unref();
+        throw cause;
+      });
     }
   });
 
@@ -217,10 +221,16 @@ export class Runs {
     if (!owed) await this.deliver(step, message!.id);
     if (outbox.contents.runAfter === undefined) return;
     await step.driver.prepareRun?.();
+    Object.assign(step.feed, { awaitsRun: true, lapsed: false });
+    await this.run(step).finally(() => (step.feed.awaitsRun = false));
+  }
+
+  private async run(step: Step): Promise<void> {
+    const { outbox } = this.session;
     await step.server.client.conversations.runConversation(this.session.id);
     this.set({ queued: false });
     const { runAfter } = outbox.contents;
-    const shows = () => step.state.executionSeq > (runAfter ?? -Infinity);
+    const shows = () => step.feed.lapsed || step.state.executionSeq > (runAfter ?? -Infinity);
     // An OpenHands run that is interrupted while its agent loads ends without a word in the log.
     const isCalledOff = () =>
       this.session.listing.summary.agentKind === 'openhands' && outbox.contents.runAfter === undefined;

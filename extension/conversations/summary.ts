@@ -19,7 +19,9 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
     const [request] = state.requests;
     summary.status = request ? 'waiting' : state.goal === 'running' ? 'working' : statusOf(state.execution);
     summary.request = request && { id: request.id, title: request.title };
-    summary.activity = activityOf(feed.transcript, summary.directory);
+    summary.activity = feed.lapsed
+      ? l10n.t('The server could not store this turn’s end. Check that its disk has room.')
+      : activityOf(feed.transcript, summary.directory);
     summary.cost = state.usage?.cost || summary.cost;
     summary.costByDay = state.costByDay;
     summary.turnStartedAt = state.turnStartedAt;

@@ -33,7 +33,9 @@ export class Upkeep implements Disposable {
     const state = session.feed?.live ? session.feed.transcript.state : undefined;
     const { contents } = session.outbox;
     const moment =
-      state && hasWork(contents) ? `${state.executionSeq} ${contents.queue.map(({ id }) => id).join()}` : '';
+      state && hasWork(contents)
+        ? `${state.executionSeq} ${state.execution} ${contents.queue.map(({ id }) => id).join()}`
+        : '';
     if (moment && moment !== this.pumpedAt) void this.runs.pump();
     this.pumpedAt = moment;
     if (!state) {

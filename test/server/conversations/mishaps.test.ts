@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
-import { writeFileSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { layoutOf } from '../../../extension/backends/managed/layout';
 import { uploadsOf } from '../../../extension/conversations/message';
 import { create } from '../../../extension/conversations/start';
 import { features } from '../../support/conversations';
 import { runCommand } from '../../support/openhands-tools';
 import { createRepository } from '../../support/repository';
+import { Hold } from '../../support/script';
 import { until } from '../../support/until';
 import { startTask, textsOf } from './setup';
 
@@ -43,6 +45,29 @@ describe('A step that goes wrong', () => {
     await sleep(HEAD_START_MS);
     await conversation.stop();
     assert.equal(await conversation.settled(), 'idle');
+  });
+
+  it('shows a turn as failed when the server cannot store its end, and goes on afterwards', async () => {
+    const hold = new Hold();
+    const { conversation } = await startTask(window, () => [{ text: 'One.', hold }, { text: 'Two.' }]);
+    await hold.reached;
+    // As on a full disk, no event can be written.
+    const events = join(
+      layoutOf(window.shell.home).server,
+      'conversations',
+      conversation.id.replaceAll('-', ''),
+      'events',
+    );
+    renameSync(events, `${events}-away`);
+    writeFileSync(events, '');
+    hold.release();
+    await until(() => conversation.summary.status === 'failed', 'the failure');
+    assert.match(conversation.summary.activity!, /disk has room/);
+    rmSync(events);
+    renameSync(`${events}-away`, events);
+    await conversation.send({ text: 'Again' });
+    assert.equal(await conversation.settled(), 'idle');
+    assert.deepEqual(await textsOf(conversation, 'agent'), ['Two.']);
   });
 
   it('keeps a message that could not be sent when a later one takes its number', async () => {

@@ -55,7 +55,11 @@ export async function soak(machine: Machine, faults: Fault[], seed: number, say 
 
   /** A fault may still be showing, but every conversation has to come to rest. */
   const settled = ({ id }) =>
-    until(() => machine.window.settled(id).catch((error) => say(`  not yet: ${error}`)), `${id} to settle`, 120_000);
+    until(
+      () => machine.window.settled(id).catch((error) => say(`  not yet: ${error}`)),
+      `${id} to settle`,
+      120_000,
+    ).catch(async (error) => assert.fail(`${error.message} ${await machine.window.describe(id)}`));
 
   function next({ id, prompt }, { request, queue, turn, canUndoRewind }): [string, () => Promise<unknown>] {
     const { window } = machine;

@@ -44,6 +44,11 @@ const calls = {
     const turn = (await conversation.rows()).rows.at(-1)?.turn ?? 0;
     return { ...conversation.detail, turn };
   },
+  async describe(id) {
+    const { feed, outbox, backend, listing } = (await get(id)).session;
+    const { state } = feed?.transcript ?? {};
+    return JSON.stringify([listing.summary.status, backend.state.name, feed?.live, state, outbox.contents]);
+  },
   /** What the server has logged, rewound turns included. */
   async messages(id) {
     const { conversations } = (await backends.managed.connect()).client;
