@@ -38,7 +38,7 @@ export function activate(context: vscode.ExtensionContext): AgentCanvas {
   const automations = activateAutomations(context, { shell, backends, agents, conversations });
   const services = { backends, customization, agents, checkouts, conversations, automations };
 
-  activateReview(context, services);
+  activateReview(context, services, shell);
   activateChat(context, services);
   activateOnboarding(context, services);
   activateApps(context, services);

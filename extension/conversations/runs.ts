@@ -169,7 +169,7 @@ export class Runs {
     // Between rounds the server runs whatever waits for approval.
     if (approvals !== 'never') {
       const message = l10n.t(
-        'A goal runs unattended, and cannot stop to ask. Set approvals to “never” first, at best in a container.',
+        'A goal runs unattended, and cannot stop to ask. Choose “Never ask” first, preferably in a container.',
       );
       throw new CanvasError('needs-never', message);
     }

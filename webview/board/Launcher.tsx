@@ -91,7 +91,7 @@ export function Launcher({
           >
             <option value="worktree">{l10n.t('New worktree')}</option>
             <option value="folder" disabled={isRace}>
-              {l10n.t('In the folder')}
+              {l10n.t('In place')}
             </option>
             <option value="container">{l10n.t('Container')}</option>
           </select>

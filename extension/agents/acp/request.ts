@@ -22,7 +22,7 @@ export async function acpRequest(
   const gate = await target.server.companion('gate', work).catch((cause: unknown) => {
     if (!hasCode(cause, 'no-node')) throw cause;
     if (approvals === 'never' && !plan) return undefined;
-    const message = l10n.t('{0} Without it, this agent can only run with approvals set to "never".', messageOf(cause));
+    const message = l10n.t('{0} Without it, this agent can only run under “Never ask”.', messageOf(cause));
     throw new CanvasError('no-node', message, { cause });
   });
   if (!gate) return request(launch, preset, launch.command, { ...launch.env, ...launch.secrets });

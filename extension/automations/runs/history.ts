@@ -65,8 +65,9 @@ function detailOf(
   if (status === 'failed') return error_detail ?? undefined;
   if (status === 'waiting') return summary?.request?.title;
   if (phase === Phase.overlapped) return l10n.t('The previous run had not ended.');
-  if (phase === Phase.leftWaiting) return l10n.t('It went on as an ordinary conversation. Its time limit holds only while a window is open.');
+  if (phase === Phase.leftWaiting)
+    return l10n.t('It went on as an ordinary conversation. Its time limit holds only while a window is open.');
   if (status === 'succeeded' && phase === Phase.unchanged) return l10n.t('No files changed.');
-  if (status === 'succeeded' && phase === Phase.changed) return l10n.t('Changed files.');
+  if (status === 'succeeded' && phase === Phase.changed) return l10n.t('Files were changed.');
   return undefined;
 }

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { ContainerCreateOptions } from 'dockerode';
 import type { Mount } from '../backend';
 import { layoutOf } from '../managed/layout';
-import { baseConfig, QUIET, storageIn } from '../server/settings';
+import { baseConfig, SERVER_ENVIRONMENT, storageIn } from '../server/settings';
 import type { Traits } from './engine';
 import type { ContainerFiles } from './files';
 import type { ContainerSettings } from './settings';
@@ -44,7 +44,7 @@ export function specOf(
     ReadOnly,
   });
   const env = {
-    ...QUIET,
+    ...SERVER_ENVIRONMENT,
     HOME: `${INSIDE}/home`,
     USER: 'agent',
     AGENT_CANVAS_HOME: INSIDE,

@@ -1,5 +1,5 @@
 import defaults from '../../../config/defaults.json';
-import { automationEnvironment, baseConfig, QUIET } from '../server/settings';
+import { automationEnvironment, baseConfig, SERVER_ENVIRONMENT } from '../server/settings';
 
 export interface HostSecrets {
   key: string;
@@ -36,7 +36,7 @@ export function hostFiles(
     max_concurrent_runs: defaults.limits.concurrentRuns,
   };
   const server = {
-    ...QUIET,
+    ...SERVER_ENVIRONMENT,
     PATH: path,
     AGENT_CANVAS_HOME: home,
     OH_PERSISTENCE_DIR: `${folder}/settings`,

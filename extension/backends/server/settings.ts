@@ -10,6 +10,9 @@ export const QUIET = {
   OPENHANDS_SUPPRESS_BANNER: '1',
 };
 
+/** The server would try a dead agent's pipes again for 50 seconds, and a live agent must never get a prompt twice. */
+export const SERVER_ENVIRONMENT = { ...QUIET, ACP_PROMPT_MAX_RETRIES: '0' };
+
 /** What the configuration file of each of them holds. */
 export const baseConfig = (key: string, encryptionKey: string) => ({
   session_api_keys: [key],

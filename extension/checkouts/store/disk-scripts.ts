@@ -98,7 +98,7 @@ recall() {
 
 # Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored.
 snapshot() {
-  touched=; export T
+  touched=; rechecked=; export T
   load
   if ! present; then recall; return; fi
   enter; gather_excludes
@@ -112,8 +112,8 @@ snapshot() {
   drop "$T/gone"
   if [ -s "$T/stale" ]; then permissions "$T/stale" | grep -Ev '^(644|755|664|775|777)' >>"$SCAN/modes" & fi
   add "$T/stale"
-  case $found$RECHECK in *rules*) listing true '-c -i' >"$T/ignored-now"; drop "$T/ignored-now"; rm -f "$SCAN/tracked" ;; esac
-  if [ -f "$USER_INDEX" ] && ! [ "$SCAN/tracked" -nt "$USER_INDEX" ]; then
+  case $found$RECHECK in *rules*) listing true '-c -i' >"$T/ignored-now"; drop "$T/ignored-now"; rechecked=1 ;; esac
+  if [ -f "$USER_INDEX" ] && { [ -n "$rechecked" ] || ! [ "$SCAN/tracked" -nt "$USER_INDEX" ]; }; then
     : >"$T/tracked"
     git -c core.fsmonitor=false -c core.quotePath=true ls-files -s -c -i --exclude-standard --exclude-from="$T/exclude" |
       awk -F'\t' '/^1[02]0/ { split($1, entry, " "); print entry[1] " " substr(entry[2], 1, 40) "\t" $2 }' >"$T/forced"

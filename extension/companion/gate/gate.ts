@@ -2,7 +2,7 @@ import { fieldsOf, listOf, textOf } from '../../conversations/acp/calls';
 import type { AgentAbilities } from '../../protocol/conversation';
 import { gateFiles, RESUME_PROMPT, type Launch } from '../../protocol/gate';
 import { forks } from './forks';
-import { CANCELLED } from './permission';
+import { CANCELLED, wrappedCall } from './permission';
 import { Policy } from './policy';
 import { textOfPrompt, unanswered } from './prompts';
 import { replyTo } from './questions';
@@ -130,6 +130,9 @@ export class Gate {
   }
 
   private async agentAsks(method: string, params: Fields, withdrawn: AbortSignal): Promise<Fields> {
+    // Pi's adapter queues its updates and not its questions, so a question can overtake the words before it.
+    const early = wrappedCall(params);
+    if (early) await this.turnOf(params)?.reporter.heardOf(early);
     const turn = this.turnOf(params);
     if (method === 'session/request_permission') return turn?.permit(params, withdrawn) ?? CANCELLED;
     if (method === 'elicitation/create') return turn?.elicit(params, withdrawn) ?? replyTo(params, undefined);

@@ -10,11 +10,14 @@ import type { Fields } from './rpc';
 
 export const CANCELLED = { outcome: { outcome: 'cancelled' } };
 
-/** The call that a `session/request_permission` is about. */
-export function callIn({ toolCall }: Fields): Fields {
+/** The call in a question that our extension of Pi asks. */
+export function wrappedCall({ toolCall }: Fields): Fields | undefined {
   const { title, message } = fieldsOf(fieldsOf(toolCall).rawInput);
-  return fieldsOf(title === WRAPPED_CALL ? JSON.parse(String(message)) : toolCall);
+  return title === WRAPPED_CALL ? fieldsOf(JSON.parse(String(message))) : undefined;
 }
+
+/** The call that a `session/request_permission` is about. */
+export const callIn = (params: Fields): Fields => wrappedCall(params) ?? fieldsOf(params.toolCall);
 
 /** Prefers the option that applies once: an agent that is told "always" stops asking, and may save that in the checkout. */
 export function choose({ options }: Fields, verdict: 'allow' | 'reject'): Fields {

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fieldsOf, listOf, textOf } from '../../conversations/acp/calls';
 import { NOTE, type CallResult, type Note } from '../../protocol/gate';
 import { Call } from './call';
@@ -6,6 +7,7 @@ import type { Fields } from './rpc';
 
 /** Every report of a call's progress is stored, so they come ever less often, and hold only the end of its output. */
 const PROGRESS = { firstMs: 250, growth: 1.2, longestMs: 10_000, characters: 2000 };
+const LATE_REPORT_MS = 500;
 const TASK_STATES = new Map<unknown, 'doing' | 'done'>([
   ['in_progress', 'doing'],
   ['completed', 'done'],
@@ -51,6 +53,12 @@ export class Reporter {
     const call = this.track({ ...fields, status: undefined }, 'request');
     if (this.progress.get(call)?.timer) this.reportProgress(call);
     return call;
+  }
+
+  /** Waits a moment for the agent's own report of a call. */
+  async heardOf({ toolCallId }: Fields): Promise<void> {
+    const deadline = Date.now() + LATE_REPORT_MS;
+    while (!this.calls.has(toolCallId) && Date.now() < deadline) await sleep(5);
   }
 
   /** Adds to the conversation, after what the agent has said so far. */

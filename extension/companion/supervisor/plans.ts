@@ -6,7 +6,7 @@ import defaults from '../../../config/defaults.json';
 import type { Launch } from '../../backends/managed/control';
 import { layoutOf } from '../../backends/managed/layout';
 import type { Address } from '../../backends/server/address';
-import { automationEnvironment, baseConfig, QUIET, storageIn } from '../../backends/server/settings';
+import { automationEnvironment, baseConfig, SERVER_ENVIRONMENT, storageIn } from '../../backends/server/settings';
 import { sha256 } from '../../common/keys';
 import type { Plan } from './service';
 
@@ -26,7 +26,7 @@ export async function serverPlan(launch: Launch, key: string, webhookUrl: string
   // Without this folder, each new conversation would fetch the public skills.
   await mkdir(layout.catalogue, { recursive: true });
   const env = {
-    ...QUIET,
+    ...SERVER_ENVIRONMENT,
     OPENHANDS_AGENT_SERVER_CONFIG_PATH: configPath,
     OH_PERSISTENCE_DIR: layout.settings,
     EXTENSIONS_PATH: layout.catalogue,

@@ -66,7 +66,7 @@ export function removeGateState({ server: { shell }, id }: DriverTarget): Promis
 
 function ungated(): CanvasError {
   const message = l10n.t(
-    'This agent was started without the gate, so it cannot ask for approval, change its mode or forget a turn. Set approvals to “never”, or start a new conversation.',
+    'This agent was started without the gate, so it cannot ask for approval, change its mode or forget a turn. Choose “Never ask”, or start a new conversation.',
   );
   return new CanvasError('no-gate', message);
 }

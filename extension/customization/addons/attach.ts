@@ -15,7 +15,7 @@ export async function attachable({ client, shell }: Server, typed: string): Prom
     await client.files.searchSubdirectories(path, { limit: 1 }).catch((cause: unknown) => {
       if (!hasCode(cause, 'http-400', 'http-404')) throw cause;
       const message = l10n.t(
-        'The plugin {0} is no folder on the backend. For a container or another machine, give its Git address.',
+        'The plugin {0} is not a folder on the backend. For a container or another machine, give its Git address.',
         path,
       );
       throw new CanvasError('bad-source', message, { cause });

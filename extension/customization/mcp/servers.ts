@@ -94,7 +94,7 @@ export class McpServers {
       const health = await this.test(name);
       if ('error' in health) return [{ name, ...health }];
       return health.tools.length
-        ? [{ name, error: l10n.t('It answers now, so a new conversation should have them.') }]
+        ? [{ name, error: l10n.t('It answers now, so a new conversation should have its tools.') }]
         : [];
     });
     return (await Promise.all(failures)).flat();

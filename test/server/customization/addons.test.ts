@@ -90,7 +90,7 @@ describe('skills and plugins', () => {
 
     const attach = (source) =>
       customization.additions(server, { folder: repository.root, directory: repository.root, plugins: [source] });
-    await assert.rejects(attach(repository.path('missing')), /is no folder on the backend/);
+    await assert.rejects(attach(repository.path('missing')), /is not a folder on the backend/);
     await assert.rejects(attach(`${origin}-missing`), /cannot be fetched/);
     await assert.rejects(attach(`${origin}#missing`), /no branch or tag missing/);
   });

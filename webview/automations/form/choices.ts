@@ -4,12 +4,12 @@ import type { AgentChoice, ApprovalMode, Place } from '../../../extension/protoc
 export const placeChoices = (): { value: Place; label: string }[] => [
   { value: 'worktree', label: l10n.t('A fresh worktree') },
   { value: 'container', label: l10n.t('A container') },
-  { value: 'folder', label: l10n.t('The folder itself') },
+  { value: 'folder', label: l10n.t('In place') },
 ];
 
 export const approvalChoices = (): { value: ApprovalMode; label: string }[] => [
-  { value: 'risky', label: l10n.t('Ask before risky actions') },
-  { value: 'always', label: l10n.t('Ask before every action') },
+  { value: 'risky', label: l10n.t('Ask if risky') },
+  { value: 'always', label: l10n.t('Always ask') },
   { value: 'never', label: l10n.t('Never ask') },
 ];
 

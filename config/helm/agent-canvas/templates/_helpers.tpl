@@ -24,6 +24,7 @@ securityContext:
 - { name: DO_NOT_TRACK, value: "1" }
 - { name: ANONYMIZED_TELEMETRY, value: "false" }
 - { name: LITELLM_LOCAL_MODEL_COST_MAP, value: "True" }
+- { name: ACP_PROMPT_MAX_RETRIES, value: "0" }
 {{- end }}
 
 {{/* Takes the chart's context, a variable's name and an entry of the Secret. */}}

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { inBackground } from '../../../common/log';
 import { command } from '../../../common/vscode/commands';
 import { conversationCommand } from '../../../conversations/vscode/target';
+import { workspaceKey } from '../../../common/vscode/settings';
 import { composerCalls, conversationCalls } from '../../chat/calls';
 import { PathFinder } from '../../chat/paths';
 import { siteOf } from '../../chat/scope';
@@ -15,8 +16,7 @@ import { openProposedEdit } from './proposed-edit';
 
 export function activateChat(context: vscode.ExtensionContext, services: Services): void {
   const { backends, conversations } = services;
-  const { workspaceFile, workspaceFolders } = vscode.workspace;
-  const unsent = new UnsentFiles(() => backends.managed.shell(), String(workspaceFile ?? workspaceFolders?.[0]?.uri));
+  const unsent = new UnsentFiles(() => backends.managed.shell(), workspaceKey());
   const finder = new PathFinder(listFiles);
   const ofConversations = conversationCalls(services);
   const calls = {

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import type * as vscode from 'vscode';
 import { CanvasError } from '../../../common/errors';
+import type { Shell } from '../../../common/shell';
 import { command } from '../../../common/vscode/commands';
 import { conversationCommand } from '../target';
 import { branchCommands } from './branch-commands';
@@ -18,7 +19,7 @@ import { creditTyping } from './typing';
 import { Verdicts } from './verdicts';
 import { Versions } from './versions';
 
-export function activateReview(context: vscode.ExtensionContext, owners: Owners): void {
+export function activateReview(context: vscode.ExtensionContext, owners: Owners, shell: Shell): void {
   const { conversations, backends } = owners;
   const reviews = new Reviews(conversations);
 
@@ -45,7 +46,7 @@ export function activateReview(context: vscode.ExtensionContext, owners: Owners)
     offerOverviewButtons(reviews),
     showLenses(reviews),
     creditTyping(reviews),
-    offerFeedback(conversations, reviews, context.workspaceState),
+    offerFeedback(conversations, reviews, shell),
     pruneDaily(owners, context.globalState),
     ...branchCommands(conversations, reviews),
     conversationCommand(conversations, 'review', async ({ id }, scope?: Scope) => {

@@ -1,27 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { CanvasError } from '../../../common/errors';
 import { Emitter } from '../../../common/events';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { inBackground } from '../../../common/log';
+import type { StoredFile } from '../../../common/stored';
 import { command } from '../../../common/vscode/commands';
 import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
 import { tell } from './notices';
+import type { Remark } from './remarks';
 import type { Reviews } from './reviews';
 import { addressOf } from './versions';
 
-interface Remark {
-  conversation: string;
-  path: string;
-  uri: string;
-  /** Counted from 0, both ends included. */
-  lines: [first: number, last: number];
-  quote: string;
-  text: string;
-}
-
-const STORED_AS = 'review.comments.v1';
 const QUOTED_LINES = 20;
 
 /** Comments on lines, which wait until they are sent as one message. They outlast a reload. */
@@ -35,22 +27,21 @@ export class Comments implements Disposable {
   constructor(
     conversations: Conversations,
     private readonly reviews: Reviews,
-    private readonly memory: vscode.Memento,
+    private readonly file: StoredFile<Remark[]>,
   ) {
     this.controller.options = {
       prompt: l10n.t('Comment for the agent'),
       placeHolder: l10n.t('What should change here?'),
     };
-    for (const remark of memory.get<Remark[]>(STORED_AS, [])) {
-      const range = new vscode.Range(remark.lines[0], 0, remark.lines[1], 0);
-      this.show(this.controller.createCommentThread(vscode.Uri.parse(remark.uri), range, []), remark);
-    }
+    inBackground('Reading comments', this.restore());
     let files = '';
     this.lifetime = new Lifetime(
       this.controller,
       command('addComment', (reply: vscode.CommentReply) => this.add(reply)),
       command('deleteComment', (thread: vscode.CommentThread) => this.drop([thread])),
-      conversations.onDidChange(({ id, current }) => current || this.drop(this.of(id))),
+      conversations.onDidChange(
+        ({ id, current }) => current || inBackground('Dropping comments', this.drop(this.of(id))),
+      ),
       // A new provider makes the editor ask again which lines take comments.
       reviews.onDidChange(() => {
         const now = reviews
@@ -81,11 +72,18 @@ export class Comments implements Disposable {
     await conversation.send({
       text: ['Please address these comments on your changes.', ...ordered.map(toText)].join('\n\n'),
     });
-    this.drop(threads);
+    await this.drop(threads);
   }
 
   dispose(): void {
     this.lifetime.dispose();
+  }
+
+  private async restore(): Promise<void> {
+    for (const remark of (await this.file.read()) ?? []) {
+      const range = new vscode.Range(remark.lines[0], 0, remark.lines[1], 0);
+      this.show(this.controller.createCommentThread(vscode.Uri.parse(remark.uri), range, []), remark);
+    }
   }
 
   private placeOf(uri: vscode.Uri): { conversation: string; path: string } | undefined {
@@ -113,15 +111,17 @@ export class Comments implements Disposable {
     const quoted = new vscode.Range(start.line, 0, Math.min(end.line, start.line + QUOTED_LINES - 1) + 1, 0);
     const quote = document.getText(quoted).trimEnd();
     const { conversation, path } = place;
-    this.show(thread, {
+    const remark: Remark = {
+      id: randomUUID(),
       conversation,
       path,
       uri: thread.uri.toString(),
       lines: [start.line, end.line],
       quote,
       text: text.trim(),
-    });
-    this.save();
+    };
+    await this.file.update((stored = []) => [...stored, remark]);
+    this.show(thread, remark);
   }
 
   private show(thread: vscode.CommentThread, remark: Remark): void {
@@ -129,23 +129,22 @@ export class Comments implements Disposable {
     thread.label = l10n.t('Not sent yet');
     thread.canReply = false;
     this.threads.set(Object.assign(thread, { conversation: remark.conversation }), remark);
+    this.changes.fire();
   }
 
   private of(conversation: string): vscode.CommentThread[] {
     return [...this.threads].flatMap(([thread, remark]) => (remark.conversation === conversation ? thread : []));
   }
 
-  private drop(threads: vscode.CommentThread[]): void {
+  private async drop(threads: vscode.CommentThread[]): Promise<void> {
+    if (!threads.length) return;
+    const ids = new Set(threads.map((thread) => this.threads.get(thread)?.id));
     for (const thread of threads) {
       this.threads.delete(thread);
       thread.dispose();
     }
-    if (threads.length) this.save();
-  }
-
-  private save(): void {
-    inBackground('Saving comments', this.memory.update(STORED_AS, [...this.threads.values()]));
     this.changes.fire();
+    await this.file.update((stored = []) => stored.filter(({ id }) => !ids.has(id)));
   }
 }
 

@@ -2,19 +2,21 @@ import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { inBackground } from '../../../common/log';
+import type { Shell } from '../../../common/shell';
 import type { Conversation } from '../../conversation';
 import type { Conversations } from '../../conversations';
 import { conversationCommand } from '../target';
 import { Comments } from './comments';
 import { StatusButton } from './notices';
 import { Problems } from './problems';
+import { remarksFile } from './remarks';
 import type { Reviews } from './reviews';
 
 const SETTLE_MS = 200;
 
 /** Comments and new problems, each with a button in the status bar that sends them back. */
-export function offerFeedback(conversations: Conversations, reviews: Reviews, memory: vscode.Memento): Disposable {
-  const comments = new Comments(conversations, reviews, memory);
+export function offerFeedback(conversations: Conversations, reviews: Reviews, shell: Shell): Disposable {
+  const comments = new Comments(conversations, reviews, remarksFile(shell));
   const problems = new Problems(conversations);
   const sendComments = new StatusButton('sendComments', l10n.t('Send Comments'));
   const sendProblems = new StatusButton('sendProblems', l10n.t('Send New Problems'));
@@ -68,4 +70,3 @@ export function offerFeedback(conversations: Conversations, reviews: Reviews, me
     sender('sendProblems', async ({ id }) => problems.send(await reviews.open(id))),
   );
 }
-
