@@ -14,6 +14,10 @@ import { StateIcon } from './StateIcon';
 
 const nameOf = ({ agent, model }: Card) => (model ? `${agent} · ${model}` : agent);
 
+/** Work that was kept is no longer counted among the changes, and has yet to land. */
+const mayHaveWork = ({ status, changes, turnEndedAt }: Card) =>
+  status !== 'working' && Boolean(changes?.files || (status === 'idle' && turnEndedAt));
+
 /** The rivals of one race, side by side. */
 export function Race({ rivals }: { rivals: Card[] }) {
   const [command, setCommand] = useKept('race.test', '');
@@ -127,7 +131,7 @@ export function Race({ rivals }: { rivals: Card[] }) {
                     </Button>
                     <Button
                       primary
-                      disabled={busy || !changes?.files || card.status === 'working'}
+                      disabled={busy || !mayHaveWork(card)}
                       onClick={() => land(card)}
                     >
                       {l10n.t('Land')}

@@ -1,8 +1,9 @@
 import * as l10n from '@vscode/l10n';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { AgentView, PresetView } from '../../../extension/protocol/agent-settings';
 import type { ProfileDraft } from '../../../extension/protocol/agents';
 import { Select, TextField } from '../../ui/fields';
+import { kept } from '../../ui/host';
 import { AcpFields } from './AcpFields';
 import { Allowances } from './Allowances';
 import { AccessNotice, CredentialFields } from './Credentials';
@@ -30,7 +31,16 @@ function draftOf(agent: AgentView, isCopy: boolean): ProfileDraft {
 }
 
 export function AgentForm({ backend, presets, canSignIn, agent, firstKind, isCopy, close }: Props) {
-  const [draft, setDraft] = useState<ProfileDraft>(agent ? draftOf(agent, isCopy) : { name: '', kind: firstKind });
+  const keptAs = `agent.${agent?.id ?? firstKind}.${isCopy}`;
+  const [draft, setDraft] = useState<ProfileDraft>(
+    () =>
+      (kept.get(keptAs) as ProfileDraft | undefined) ?? (agent ? draftOf(agent, isCopy) : { name: '', kind: firstKind }),
+  );
+  // A hidden page is destroyed without being unmounted, so all but the credentials is there on its return.
+  useEffect(() => {
+    kept.set(keptAs, { ...draft, keys: undefined, plain: undefined });
+    return () => kept.set(keptAs, undefined);
+  }, [keptAs, draft]);
   const change = (fields: Partial<ProfileDraft>) => setDraft((current) => ({ ...current, ...fields }));
   const preset = presets.find(({ id }) => id === draft.preset);
   const kinds = [
