@@ -4,6 +4,7 @@ import type { Agents } from '../../agents/agents';
 import { openTerminal } from '../../backends/vscode/terminal';
 import { Lifetime, type Disposable } from '../../common/lifetime';
 import { command, withProgress } from '../../common/vscode/commands';
+import { amountOf } from '../../protocol/amount';
 import type { Conversation } from '../conversation';
 import type { Conversations } from '../conversations';
 import { branch, handOff } from '../hand-off';
@@ -71,9 +72,6 @@ async function rename(conversation: Conversation): Promise<void> {
 }
 
 async function setSpendingCap(conversation: Conversation): Promise<void> {
-  // "1,500" could be either of two amounts, so a comma is a decimal mark only before one or two digits.
-  const amountOf = (text: string) =>
-    Number(/^\$?\s*(\d+(?:\.\d+|,\d\d?)?|\.\d+)$/.exec(text.trim())?.[1]?.replace(',', '.'));
   const typed = await vscode.window.showInputBox({
     prompt: l10n.t('Stop this conversation once it has cost this many US dollars. Leave it empty for no cap.'),
     value: String(conversation.summary.spendingCap ?? ''),

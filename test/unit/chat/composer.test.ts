@@ -8,8 +8,10 @@ import { wholeFiles } from '../../../extension/canvas/chat/proposal';
 import { pathFor } from '../../../extension/canvas/chat/scope';
 import { UnsentFiles } from '../../../extension/canvas/chat/unsent';
 import { LocalShell } from '../../../extension/common/local-shell';
+import { amountOf } from '../../../extension/protocol/amount';
 import { checkRoom } from '../../../webview/chat/composer/attachments';
 import { settle } from '../../../webview/chat/composer/choices';
+import { commandIn } from '../../../webview/chat/composer/slash';
 import { createRepository } from '../../support/repository';
 import { scratchFolder } from '../../support/scratch';
 
@@ -107,6 +109,20 @@ describe('The chips of a new conversation', () => {
       home,
     );
     assert.deepEqual([backend, folder, agent, model], ['local', '/here', 'OpenHands', undefined]);
+  });
+});
+
+describe('What is typed', () => {
+  it('names a command or an agent in any case', () => {
+    const commands = [{ name: 'mode:acceptEdits', description: '', run: () => {} }];
+    for (const typed of ['/mode:acceptEdits', '/MODE:acceptedits'])
+      assert.equal(commandIn(typed, commands)?.command, commands[0]);
+    const home = { backends: [], folders: [], agents: [{ name: 'OpenHands' }, { name: 'Revisão' }] };
+    assert.equal(settle({ agent: 'revisao' }, home).agent, 'Revisão');
+  });
+
+  it('is an amount only where it can mean just one', () => {
+    assert.deepEqual([' $5 ', '2,50', '2.5', '1,440', '1e3'].map(amountOf), [5, 2.5, 2.5, NaN, NaN]);
   });
 });
 

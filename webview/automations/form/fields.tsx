@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import { useId, useState, type ComponentProps } from 'react';
+import { amountOf } from '../../../extension/protocol/amount';
 import type { Dashboard } from '../../../extension/protocol/automations';
 import { Select, TextField } from '../../ui/fields';
 
@@ -14,7 +15,7 @@ export function NumberField({
   const [text, setText] = useState(String(value ?? ''));
   const change = (typed: string) => {
     setText(typed);
-    onChange(typed.trim() ? Number(typed.replace(',', '.').replace('$', '')) || 0 : undefined);
+    onChange(typed.trim() ? amountOf(typed) || 0 : undefined);
   };
   return <TextField inputMode="decimal" {...props} value={text} onChange={change} />;
 }

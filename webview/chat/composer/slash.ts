@@ -12,6 +12,6 @@ export interface SlashCommand {
 /** The command that a text begins with, if it is one that we carry out. */
 export function commandIn(text: string, commands: SlashCommand[]): { command: SlashCommand; rest: string } | undefined {
   const [whole, name] = /^\/(\S+)\s*/.exec(text) ?? [];
-  const command = commands.find((candidate) => candidate.name === name?.toLowerCase());
+  const command = commands.find((candidate) => candidate.name.toLowerCase() === name?.toLowerCase());
   return whole && command?.run ? { command, rest: text.slice(whole.length) } : undefined;
 }
