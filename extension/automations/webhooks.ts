@@ -17,7 +17,9 @@ const OUR_SOURCE = /^(github|generic)-[\da-f]{12}$/;
 const GITHUB_EVENT = [
   "comment&&(issue&&'issue_comment'||pull_request&&'pull_request_review_comment'||'comment')",
   "review&&'pull_request_review'",
-  ...['pull_request', 'workflow_run', 'workflow_job', 'check_run', 'check_suite', 'release'].map((key) => `${key}&&'${key}'`),
+  ...['pull_request', 'workflow_run', 'workflow_job', 'check_run', 'check_suite', 'release'].map(
+    (key) => `${key}&&'${key}'`,
+  ),
   "issue&&'issues'",
   "pusher&&'push'",
   "'other'",

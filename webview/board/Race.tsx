@@ -129,11 +129,7 @@ export function Race({ rivals }: { rivals: Card[] }) {
                     <Button disabled={!changes?.files} onClick={() => host.act('review', id)}>
                       {l10n.t('Review')}
                     </Button>
-                    <Button
-                      primary
-                      disabled={busy || !mayHaveWork(card)}
-                      onClick={() => land(card)}
-                    >
+                    <Button primary disabled={busy || !mayHaveWork(card)} onClick={() => land(card)}>
                       {l10n.t('Land')}
                     </Button>
                   </div>

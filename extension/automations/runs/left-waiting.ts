@@ -30,7 +30,8 @@ export function superviseLeftWaiting({ conversations, limitOf, warn }: Uses): Di
   return new Lifetime(
     { dispose: () => held.clear() },
     conversations.onDidChange(({ id, current, previous }) => {
-      if (!current?.automation || current.status !== 'working' || previous?.status !== 'waiting' || held.has(id)) return;
+      if (!current?.automation || current.status !== 'working' || previous?.status !== 'waiting' || held.has(id))
+        return;
       held.add(id);
       inBackground(
         'Holding a run to its time limit',

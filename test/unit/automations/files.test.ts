@@ -61,7 +61,12 @@ describe('Automation files', () => {
     check('Issues', 'push', 'pull_request.*', 'pull_request_review.submitted', '*', 'other');
     for (const typed of ['issue', 'pull request', 'push issues', 'pull_request.opened; push'])
       assert.throws(() => check('push', typed), new RegExp(`“${typed}” is not an event`));
-    const drafts = [...builtInTemplates().map((each) => each.draft), ...AUTOMATION_CATALOG.filter((entry) => entry.setup?.prompt && offered([entry]).length).map((entry) => draftOf(entry, {}))];
+    const drafts = [
+      ...builtInTemplates().map((each) => each.draft),
+      ...AUTOMATION_CATALOG.filter((entry) => entry.setup?.prompt && offered([entry]).length).map((entry) =>
+        draftOf(entry, {}),
+      ),
+    ];
     for (const { trigger } of drafts) if ('webhook' in trigger) checkEvents(trigger);
   });
 

@@ -34,7 +34,8 @@ export function AgentForm({ backend, presets, canSignIn, agent, firstKind, isCop
   const keptAs = `agent.${agent?.id ?? firstKind}.${isCopy}`;
   const [draft, setDraft] = useState<ProfileDraft>(
     () =>
-      (kept.get(keptAs) as ProfileDraft | undefined) ?? (agent ? draftOf(agent, isCopy) : { name: '', kind: firstKind }),
+      (kept.get(keptAs) as ProfileDraft | undefined) ??
+      (agent ? draftOf(agent, isCopy) : { name: '', kind: firstKind }),
   );
   // A hidden page is destroyed without being unmounted, so all but the credentials is there on its return.
   useEffect(() => {
