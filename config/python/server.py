@@ -11,6 +11,7 @@ from openhands.sdk.agent.acp_agent import ACPAgent
 from openhands.sdk.conversation.impl.local_conversation import LocalConversation
 from openhands.sdk.conversation.state import ConversationState
 from openhands.sdk.event import ActionEvent, ObservationBaseEvent
+from openhands.sdk.event.conversation_state import ConversationStateUpdateEvent
 from openhands.sdk.skills import execute
 
 
@@ -61,6 +62,19 @@ def restart_dead_agents():
     ACPAgent.astep = stepping
 
 
+def report_despite_full_disk():
+    """Reading the state saves it too. On a full disk that fails, and no client would hear that a run has ended."""
+    snapshot = EventService._create_state_update_event_sync
+
+    def reporting(service):
+        try:
+            return snapshot(service)
+        except OSError:
+            return ConversationStateUpdateEvent.from_conversation_state(service._conversation._state)
+
+    EventService._create_state_update_event_sync = reporting
+
+
 def leave_commands_to_the_agent():
     """Invoking a skill would run each !`command` in its text, under an approval that names only the skill."""
     execute._execute_inline_command = lambda command, *_, **__: f"[Run `{command}` to get what belongs here.]"
@@ -75,4 +89,6 @@ if isinstance(getattr(ConversationState, "view", None), property):
     keep_calls_with_their_results()
 if "_restart_session_on_next_turn" in ACPAgent.__private_attributes__:
     restart_dead_agents()
+if hasattr(EventService, "_create_state_update_event_sync"):
+    report_despite_full_disk()
 main()

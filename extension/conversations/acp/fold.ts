@@ -25,6 +25,8 @@ export function foldAcp(event: ServerEvent, transcript: Transcript): boolean {
       return isRepeat(event, transcript);
     case 'MessageEvent':
       endDraft(transcript);
+      // The end of a replay can be missing from the log, and must not hide the start of the next run.
+      if (event.source === 'user') state.replaying = false;
       return event.source === 'agent' && foldFailure(event, transcript);
     case 'ConversationErrorEvent': {
       // A failure to start is reported twice, the second time without its cause.

@@ -51,20 +51,15 @@ describe('A step that goes wrong', () => {
     const hold = new Hold();
     const { conversation } = await startTask(window, () => [{ text: 'One.', hold }, { text: 'Two.' }]);
     await hold.reached;
-    // As on a full disk, no event can be written.
-    const events = join(
-      layoutOf(window.shell.home).server,
-      'conversations',
-      conversation.id.replaceAll('-', ''),
-      'events',
-    );
-    renameSync(events, `${events}-away`);
-    writeFileSync(events, '');
+    // As on a full disk, neither an event nor the state can be written.
+    const stored = join(layoutOf(window.shell.home).server, 'conversations', conversation.id.replaceAll('-', ''));
+    renameSync(stored, `${stored}-away`);
+    writeFileSync(stored, '');
     hold.release();
     await until(() => conversation.summary.status === 'failed', 'the failure');
     assert.match(conversation.summary.activity!, /disk has room/);
-    rmSync(events);
-    renameSync(`${events}-away`, events);
+    rmSync(stored);
+    renameSync(`${stored}-away`, stored);
     await conversation.send({ text: 'Again' });
     assert.equal(await conversation.settled(), 'idle');
     assert.deepEqual(await textsOf(conversation, 'agent'), ['Two.']);

@@ -99,10 +99,7 @@ describe("an ACP agent's approvals", () => {
       id: crypto.randomUUID(),
     };
     const launch = { kind: 'acp', command: ['agent'], env: {}, secrets: {} } as const;
-    await assert.rejects(
-      acpRequest(target, launch, { approvals: 'risky', root: '/' }),
-      /only run with approvals set to "never"/,
-    );
+    await assert.rejects(acpRequest(target, launch, { approvals: 'risky', root: '/' }), /only run under “Never ask”/);
     const request = await acpRequest(target, launch, { approvals: 'never', root: '/' });
     assert.deepEqual(request.agent_settings.acp_command, ['agent']);
     await acpDriver(target).setApprovals('never');

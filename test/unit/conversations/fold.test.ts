@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { fold } from '../../../extension/conversations/rows/fold';
 import { Transcript } from '../../../extension/conversations/rows/transcript';
+import { NOTE } from '../../../extension/protocol/gate';
 import { call, command, event, message, stats, status, turn } from '../../support/events';
 
 function folded(events) {
@@ -110,6 +111,14 @@ describe('Folding events into rows', () => {
       rows.map((row) => row.state ?? row.kind),
       ['user', 'interrupted', 'interrupted', 'turnEnd'],
     );
+  });
+
+  it('sees the next run of an ACP agent after a replay whose end was never logged', () => {
+    const transcript = new Transcript();
+    const skipped = event('ACPToolCallEvent', { raw_input: { [NOTE]: { type: 'skipped' } } });
+    const events = [message('user', 'One'), status('running'), skipped, message('user', 'Two'), status('running')];
+    events.forEach((one, seq) => fold(transcript, seq, one, { acp: true, dropped: [] }));
+    assert.equal(transcript.state.executionSeq, 4);
   });
 
   it('never gives a padded command the title of its harmless start', () => {
