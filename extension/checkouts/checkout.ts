@@ -99,6 +99,13 @@ export class Checkout {
     return statOf(await this.changes());
   }
 
+  /** `pending`, and whether there is anything to land. */
+  async standing(): Promise<{ changes: DiffStat; unlanded: boolean }> {
+    const view = await this.ledger.view();
+    const unlanded = this.place !== 'folder' && (await this.unlanded(view)).length > 0;
+    return { changes: statOf(view.changes), unlanded };
+  }
+
   async changes(): Promise<FileChange[]> {
     return (await this.ledger.view()).changes;
   }

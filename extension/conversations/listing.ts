@@ -43,6 +43,7 @@ export function toListing(info: ConversationInfo, backend: string, previous?: Li
     id: info.id,
     title: info.title ?? tags.title ?? l10n.t('Untitled'),
     status,
+    stopped: info.execution_status === 'paused' || undefined,
     request: status === 'waiting' ? before?.request : undefined,
     backend,
     agent: tags.agent ?? (acp ? (info.tags?.acpserver ?? 'ACP') : 'OpenHands'),

@@ -31,6 +31,7 @@ const Contents = v.object({
   ),
   /** The checkout's pending work. It is here so that other windows hear when it changes. */
   changes: v.optional(v.object({ files: v.number(), added: v.number(), removed: v.number() })),
+  unlanded: v.optional(v.boolean()),
 });
 
 export type Waiting = v.InferOutput<typeof Waiting>;

@@ -10,7 +10,7 @@ import type { Conversations } from './conversations';
 
 const REST_MS = 1500;
 
-const hasWork = (summary?: Summary) => !!summary?.changes?.files && !summary.archived;
+const hasWork = (summary?: Summary) => Boolean(summary?.changes?.files || summary?.unlanded) && !summary!.archived;
 
 /** The same for as long as a checkout's work is, as far as a summary can tell. */
 const versionOf = ({ id, changes, turnEndedAt }: Summary) => JSON.stringify([id, changes, turnEndedAt]);

@@ -13,11 +13,13 @@ export function inherited({ agent, command, model, approvals, spendingCap, backe
 
 /** The listing, brought up to date by what the log and the outbox say. */
 export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summary {
-  const summary = { ...listing.summary, changes: outbox.contents.changes ?? listing.summary.changes };
+  const { changes, unlanded } = outbox.contents.changes ? outbox.contents : listing.summary;
+  const summary: Summary = { ...listing.summary, changes, unlanded };
   if (feed?.live) {
     const { state } = feed.transcript;
     const [request] = state.requests;
     summary.status = request ? 'waiting' : state.goal === 'running' ? 'working' : statusOf(state.execution);
+    summary.stopped = state.execution === 'paused' || undefined;
     summary.request = request && { id: request.id, title: request.title };
     summary.activity = feed.lapsed
       ? l10n.t('The server could not store this turn’s end. Check that its disk has room.')

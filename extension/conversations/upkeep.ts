@@ -101,10 +101,11 @@ export class Upkeep implements Disposable {
   }
 
   private readonly measure = coalesce('Counting changes', async () => {
-    const changes = await (await this.checkout())?.pending();
+    const standing = await (await this.checkout())?.standing();
     const { outbox } = this.session;
-    if (!isDeepStrictEqual(changes, outbox.contents.changes))
-      await outbox.update((contents) => (contents.changes = changes));
+    const { changes, unlanded } = outbox.contents;
+    if (standing && !isDeepStrictEqual(standing, { changes, unlanded }))
+      await outbox.update((contents) => Object.assign(contents, standing));
   });
 
   private follow(wanted: boolean): void {

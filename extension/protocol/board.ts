@@ -68,6 +68,7 @@ export interface BoardHost {
 
 export interface BoardView {
   update(changed: Card[], removed: string[]): void;
+  choicesChanged(): void;
 }
 
 export const boardChannel: Channel<BoardHost, BoardView> = { name: 'board' };

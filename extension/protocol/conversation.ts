@@ -100,6 +100,10 @@ export interface Summary extends Marks {
   costByDay?: Record<string, number>;
   /** Work that is neither kept, rejected nor landed. */
   changes?: DiffStat;
+  /** Its worktree or sandbox has work, kept or not, that has yet to land. */
+  unlanded?: boolean;
+  /** Its last turn was stopped before it finished. */
+  stopped?: boolean;
 }
 
 export interface Usage {

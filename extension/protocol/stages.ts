@@ -7,12 +7,12 @@ export type Stage = (typeof STAGES)[number];
 /** Whether a turn is under way. */
 export const isActive = (status?: Status) => status === 'working' || status === 'waiting';
 
-export function stageOf({ status, changes, archived }: Summary): Stage {
+export function stageOf({ status, changes, unlanded, archived }: Summary): Stage {
   if (status === 'working') return 'working';
   if (status === 'waiting') return 'needsYou';
   if (archived) return 'done';
   if (status === 'failed') return 'needsYou';
-  return changes?.files ? 'toReview' : 'done';
+  return changes?.files || unlanded ? 'toReview' : 'done';
 }
 
 export function stageName(stage: Stage): string {
@@ -34,6 +34,8 @@ export function stateOf(summary: Summary): { name: string; icon: string; color?:
   if (summary.archived) return { name: l10n.t('Archived'), icon: 'archive' };
   if (summary.status === 'failed') return { name: l10n.t('Failed'), icon: 'error', color: 'list.errorForeground' };
   if (summary.changes?.files) return { name: l10n.t('To review'), icon: 'diff-multiple', color: 'charts.green' };
+  if (summary.unlanded) return { name: l10n.t('Kept, not landed'), icon: 'git-merge', color: 'charts.green' };
+  if (summary.stopped) return { name: l10n.t('Stopped'), icon: 'debug-pause' };
   return { name: l10n.t('Done'), icon: 'check' };
 }
 

@@ -96,11 +96,16 @@ export const realAgents = {
   },
 } satisfies Record<string, RealAgent>;
 
-/** Saves an agent that runs on the scripted model, and gives its name for `Task.agent`. */
-export async function addRealAgent(agents: Agents, { preset, profile }: RealAgent): Promise<string> {
+/** The profile of an agent that runs on the scripted model. */
+export async function profileOf({ preset, profile }: RealAgent) {
   const model = await scriptedModel();
   model.speak(messages, responses, gemini);
-  const fields = profile(model.url);
-  for (const name of fields.secrets ?? []) await agents.secrets.save({ name, value: key });
-  return (await agents.profiles.save({ name: `Scripted ${preset}`, preset, ...fields })).name;
+  return { name: `Scripted ${preset}`, preset, ...profile(model.url) };
+}
+
+/** Saves that profile, and gives its name for `Task.agent`. */
+export async function addRealAgent(agents: Agents, agent: RealAgent): Promise<string> {
+  const profile = await profileOf(agent);
+  for (const name of profile.secrets ?? []) await agents.secrets.save({ name, value: key });
+  return (await agents.profiles.save(profile)).name;
 }

@@ -55,7 +55,7 @@ describe('The automations page', function () {
       ({ vscode }, path) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path)),
       repository.path('README.md'),
     );
-    await until(() => page.isDetached(), 'the hidden page to be destroyed');
+    await window.page.locator('.tab.active', { hasText: 'README.md' }).waitFor();
     await window.execute('workbench.action.closeActiveEditor');
     page = await window.panel();
     assert.equal(await field('Cron').inputValue(), '0 4 29 2 *');

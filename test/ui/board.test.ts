@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { AcpAgent } from '../support/acp-agent';
+import { scriptedModel } from '../support/model';
+import { profileOf, realAgents } from '../support/real-agents';
 import { createRepository } from '../support/repository';
 import { until } from '../support/until';
 import { assertAccessible, openWindow, themes } from '../support/workbench';
@@ -22,8 +24,7 @@ describe('The board, the tree and notifications', () => {
 
   before(async () => {
     window = await openWindow({ folder: repository.root });
-    for (const name of ['Swift', 'Steady'])
-      await window.execute('agentCanvas.addAgent', { name, command: agent.command });
+    await window.execute('agentCanvas.addAgent', { name: 'Swift', command: agent.command });
     await window.execute('agentCanvas.conversations.focus');
   });
 
@@ -96,23 +97,36 @@ describe('The board, the tree and notifications', () => {
     await window.execute('workbench.action.terminal.kill');
   });
 
-  it('races two agents from the board, tests them and lands one', async () => {
+  it('races three real agents from the board, tests them and lands the one that passes', async () => {
     await window.execute('notifications.clearAll');
-    await board
-      .getByRole('textbox', { name: /Describe a task/ })
-      .fill(agent.prompt('Add a licence\n', { write: 'LICENCE', text: 'MIT\n' }));
+    const rivals = { 'Claude Code': 'MIT', Codex: 'GPL', Pi: 'BSD' };
+    const script = (await scriptedModel()).script();
+    const written = new Set();
+    script.otherwise = ({ url, messages }) => {
+      const name = url.includes('/messages') ? 'Claude Code' : url.includes('/responses') ? 'Codex' : 'Pi';
+      if (written.has(name)) return { text: 'Added.' };
+      written.add(name);
+      const folder = /\/[\w/.-]+\/worktrees\/[\w.-]+\/add-a-licence[\w-]+/.exec(
+        messages.map(({ text }) => text).join('\n'),
+      );
+      return { tools: [realAgents[name].write(`${folder[0]}/LICENCE`, `${rivals[name]}\n`)] };
+    };
+    const profiles = await Promise.all(Object.keys(rivals).map((name) => profileOf(realAgents[name])));
+    for (const profile of profiles) await window.execute('agentCanvas.addAgent', profile);
+    await board.getByRole('textbox', { name: /Describe a task/ }).fill(script.prompt('Add a licence\n'));
+    for (const { name } of profiles) await board.getByRole('checkbox', { name, exact: true }).waitFor();
     for (const box of await board.locator('.launcher').getByRole('checkbox').all()) await box.uncheck();
-    for (const name of ['Swift', 'Steady']) await board.getByRole('checkbox', { name, exact: true }).check();
-    await board.getByText('Race 2 agents').click();
+    for (const { name } of profiles) await board.getByRole('checkbox', { name, exact: true }).check();
+    await board.getByText('Race 3 agents').click();
 
     const ready = board.locator('vscode-button:not([disabled])', { hasText: 'Land' });
-    await until(async () => (await ready.count()) === 2, 'both to finish');
+    await until(async () => (await ready.count()) === 3, 'all to finish');
     await board.getByLabel('Test command').fill('grep MIT LICENCE');
     await board.getByText('Run in each').click();
-    await until(async () => (await board.getByText(/^Passed/).count()) === 2, 'both to pass');
+    await until(async () => (await board.getByText(/^(Passed|Failed)/).count()) === 3, 'the verdicts');
     await assertAccessible(board);
     await window.execute('notifications.clearAll');
-    await ready.first().click();
+    await board.getByRole('row').filter({ hasText: 'Passed' }).locator(ready).click();
     await board.getByText(/is in your folder/).waitFor();
     await board.getByText('Archived').first().waitFor();
     await window.screenshot('race');

@@ -390,7 +390,7 @@ describe('The chat', () => {
     assert.match(repository.read('.agents_tmp/PLAN.md'), /^My own step/);
   });
 
-  it('brings back tabs and drafts after a reload, from under 700 kB of script', async () => {
+  it('brings back tabs and drafts after a reload with 150 ms of latency, from under 700 kB of script', async () => {
     const id = await start('In a tab', [{ say: 'Still here.' }]);
     await chat.turnsEnded(1);
     await window.execute('agentCanvas.openInTab', id);
@@ -407,6 +407,14 @@ describe('The chat', () => {
         /webview\/.*\.js/.test(line.location().url) &&
         complaints.push(line.text()),
     );
+    const network = await window.page.context().newCDPSession(window.page);
+    await network.send('Network.enable');
+    await network.send('Network.emulateNetworkConditions', {
+      offline: false,
+      latency: 150,
+      downloadThroughput: -1,
+      uploadThroughput: -1,
+    });
     await window.reload('editor');
     chat = partsOf(await window.chat());
     const tab = partsOf(await window.webview('chat'));

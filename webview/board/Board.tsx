@@ -7,8 +7,7 @@ import { navigate } from '../panel/location';
 import { Icon, LinkButton, Progress } from '../ui/controls';
 import { ProblemNotice } from '../ui/feedback';
 import { Checkbox } from '../ui/fields';
-import { useLoad } from '../ui/requests';
-import { host, useCards } from './cards';
+import { host, useCards, useChoices } from './cards';
 import { Columns } from './Columns';
 import { Launcher } from './Launcher';
 import { Race } from './Race';
@@ -35,7 +34,7 @@ export default function Board({ subject }: { subject?: string }) {
 }
 
 function Overview({ cards, racing }: { cards: Card[]; racing: boolean }) {
-  const choices = useLoad(() => host.choices());
+  const choices = useChoices(() => host.choices());
   const [query, setQuery] = useState('');
   const [archived, setArchived] = useState(false);
   const hits = useHits(query.trim());

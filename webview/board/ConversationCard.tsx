@@ -103,8 +103,10 @@ export const ConversationCard = memo(function ConversationCard({ card, armed, hi
               {l10n.t('Review')}
             </Button>
           )}
-          {!!changes?.files && !active && card.place !== 'folder' && (
-            <Button onClick={act('land')}>{l10n.t('Land')}</Button>
+          {card.unlanded && !active && (
+            <Button primary={!changes?.files} onClick={act('land')}>
+              {l10n.t('Land')}
+            </Button>
           )}
         </div>
         <div className="tools">

@@ -13,6 +13,7 @@ import { host } from './cards';
 import { PromptBox } from './PromptBox';
 
 const nameOf = ({ agent, model }: Contestant) => (model ? `${agent} · ${model}` : agent);
+const keyOf = ({ backend, folder }: LaunchChoices['folders'][number]) => `${backend} ${folder}`;
 
 /** Starts a task with one agent, or a race between several. */
 export function Launcher({
@@ -25,11 +26,12 @@ export function Launcher({
   racing: boolean;
 }) {
   const [prompt, setPrompt] = useKept('board.prompt', '');
-  const [chosen, setChosen] = useState(() => agents.slice(0, racing ? 2 : 1));
-  const [folderIndex, setFolderIndex] = useState(0);
+  const [ticked, setTicked] = useState<string[]>();
+  const [folder, setFolder] = useState<string>();
   const [place, setPlace] = useState<Place>('worktree');
   const { busy, problem, run } = useAction();
-  const target = folders[folderIndex];
+  const chosen = agents.filter((agent, index) => ticked?.includes(nameOf(agent)) ?? index < (racing ? 2 : 1));
+  const target = folders.find((one) => keyOf(one) === folder) ?? folders[0];
 
   if (agents.length === 0) {
     const label = l10n.t('Set up an agent');
@@ -75,12 +77,12 @@ export function Launcher({
           <select
             aria-label={l10n.t('Folder')}
             title={target.folder}
-            value={folderIndex}
-            onChange={(event) => setFolderIndex(Number(event.target.value))}
+            value={keyOf(target)}
+            onChange={(event) => setFolder(event.target.value)}
           >
-            {folders.map(({ label }, index) => (
-              <option key={index} value={index}>
-                {label}
+            {folders.map((one) => (
+              <option key={keyOf(one)} value={keyOf(one)}>
+                {one.label}
               </option>
             ))}
           </select>
@@ -101,7 +103,7 @@ export function Launcher({
               label={nameOf(agent)}
               value={chosen.includes(agent)}
               onChange={(wanted) =>
-                setChosen(agents.filter((other) => (other === agent ? wanted : chosen.includes(other))))
+                setTicked(agents.filter((other) => (other === agent ? wanted : chosen.includes(other))).map(nameOf))
               }
             />
           ))}

@@ -14,9 +14,7 @@ import { StateIcon } from './StateIcon';
 
 const nameOf = ({ agent, model }: Card) => (model ? `${agent} · ${model}` : agent);
 
-/** Work that was kept is no longer counted among the changes, and has yet to land. */
-const mayHaveWork = ({ status, changes, turnEndedAt }: Card) =>
-  status !== 'working' && Boolean(changes?.files || (status === 'idle' && turnEndedAt));
+const canLand = ({ status, unlanded }: Card) => status !== 'working' && Boolean(unlanded);
 
 /** The rivals of one race, side by side. */
 export function Race({ rivals }: { rivals: Card[] }) {
@@ -129,7 +127,7 @@ export function Race({ rivals }: { rivals: Card[] }) {
                     <Button disabled={!changes?.files} onClick={() => host.act('review', id)}>
                       {l10n.t('Review')}
                     </Button>
-                    <Button primary disabled={busy || !mayHaveWork(card)} onClick={() => land(card)}>
+                    <Button primary disabled={busy || !canLand(card)} onClick={() => land(card)}>
                       {l10n.t('Land')}
                     </Button>
                   </div>

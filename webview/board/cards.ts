@@ -1,6 +1,7 @@
 import { useSyncExternalStore } from 'react';
 import { boardChannel, type Card } from '../../extension/protocol/board';
 import { connect } from '../ui/host';
+import { live } from '../ui/live';
 
 const known = new Map<string, Card>();
 const listeners = new Set<() => void>();
@@ -13,7 +14,10 @@ function update(changed: Card[], removed: string[]): void {
   for (const listener of listeners) listener();
 }
 
-export const host = connect(boardChannel, { update });
+const [useChoices, choicesChanged] = live();
+export { useChoices };
+
+export const host = connect(boardChannel, { update, choicesChanged });
 void host.watch().then((all) => update(all, []));
 
 function subscribe(listener: () => void) {

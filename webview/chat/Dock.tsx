@@ -36,7 +36,8 @@ function Offer({ icon, text, children }: { icon: string; text: ReactNode; childr
 export const build = async (conversation: string) => host.open(await host.build(conversation));
 
 function NextSteps({ summary, canResume, canUndoRewind }: ChatDetail) {
-  const { id, changes } = summary;
+  const { id, changes, unlanded } = summary;
+  const pending = changes?.files ? changes : undefined;
   const { busy, run } = useAction();
   const once = (call: () => Promise<unknown>) => () => busy || void run(() => attempt(call()));
   return (
@@ -61,13 +62,10 @@ function NextSteps({ summary, canResume, canUndoRewind }: ChatDetail) {
           </Button>
         </Offer>
       ) : (
-        changes !== undefined &&
-        changes.files > 0 && (
-          <Offer icon="diff-multiple" text={<Stat {...changes} />}>
-            <LinkButton onClick={() => void host.run('review', id)}>{l10n.t('Review all')}</LinkButton>
-            {summary.place !== 'folder' && (
-              <LinkButton onClick={once(() => host.run('land', id))}>{l10n.t('Land')}</LinkButton>
-            )}
+        (pending || unlanded) && (
+          <Offer icon="diff-multiple" text={pending ? <Stat {...pending} /> : l10n.t('Kept, not landed')}>
+            {pending && <LinkButton onClick={() => void host.run('review', id)}>{l10n.t('Review all')}</LinkButton>}
+            {unlanded && <LinkButton onClick={once(() => host.run('land', id))}>{l10n.t('Land')}</LinkButton>}
           </Offer>
         )
       )}

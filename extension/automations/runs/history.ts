@@ -51,7 +51,8 @@ export function toRun(record: RunRecord, find: (conversation: string) => Summary
 
 function statusOf({ status, current_phase: phase }: RunRecord, summary?: Summary): RunStatus {
   if (status === 'CANCELLED' && phase === Phase.overlapped) return 'skipped';
-  if (status === 'CANCELLED' && phase === Phase.leftWaiting && summary) return OF_CONVERSATION[summary.status];
+  if (status === 'CANCELLED' && phase === Phase.leftWaiting && summary)
+    return summary.status === 'idle' && summary.stopped ? 'cancelled' : OF_CONVERSATION[summary.status];
   if (status !== 'RUNNING') return STATUSES[status];
   if (phase === Phase.queued) return 'queued';
   return (summary ? summary.status === 'waiting' : phase === Phase.waiting) ? 'waiting' : 'running';

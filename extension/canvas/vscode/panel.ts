@@ -16,21 +16,22 @@ const VIEW_TYPE = 'agentCanvas.panel';
 /** The one editor tab that holds the board, automations and settings. */
 export function activatePanel(extension: vscode.Uri, services: Services): Disposable {
   let open: { panel: vscode.WebviewPanel; view: Remote<PanelView> } | undefined;
-  /** Kept until the page is sure to hear it: a hidden page is destroyed, and loads again when revealed. */
+  /** Kept for a page that is still loading. */
   let wanted: Location | undefined;
 
   function adopt(panel: vscode.WebviewPanel, location?: Location): void {
     const page = new Page(panel.webview, extension);
+    let onBoard = false;
     panel.iconPath = vscode.Uri.joinPath(extension, 'media', 'icon.png');
     page.serve(panelChannel, (view) => {
       open = { panel, view };
       return {
-        ready: () => {
-          const location = wanted;
+        ready: () => wanted,
+        arrived: ({ tab }) => {
           wanted = undefined;
-          return location;
+          onBoard = tab === 'board';
+          attention.showOverview(onBoard && panel.visible);
         },
-        arrived: ({ tab }) => attention.showOverview(tab === 'board' && panel.visible),
         backends: () =>
           services.backends
             .all()
@@ -38,21 +39,27 @@ export function activatePanel(extension: vscode.Uri, services: Services): Dispos
             .map(({ id, name }) => ({ id, name })),
       };
     });
-    for (const serve of [serveBoard, serveAutomations, serveAgentSettings, serveCustomization]) serve(page, services);
+    serveBoard(page, services, panel);
+    for (const serve of [serveAutomations, serveAgentSettings, serveCustomization]) serve(page, services);
     page.load('panel', location);
-    page.add(panel.onDidChangeViewState(() => panel.visible || attention.showOverview(false)));
+    page.add(panel.onDidChangeViewState(() => attention.showOverview(onBoard && panel.visible)));
     panel.onDidDispose(() => {
       attention.showOverview(false);
       page.dispose();
-      open = undefined;
+      open = wanted = undefined;
     });
   }
 
   function show(location: Location): void {
-    if (!open)
-      return adopt(vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Canvas', vscode.ViewColumn.Active), location);
-    if (open.panel.visible) void open.view.navigate.asEvent(location);
-    else wanted = location;
+    if (!open) {
+      // A form may hold a key, which must neither be stored nor be lost when the user looks at a file.
+      const options = { retainContextWhenHidden: true };
+      return adopt(
+        vscode.window.createWebviewPanel(VIEW_TYPE, 'Agent Canvas', vscode.ViewColumn.Active, options),
+        location,
+      );
+    }
+    void open.view.navigate.asEvent((wanted = location));
     open.panel.reveal();
   }
 

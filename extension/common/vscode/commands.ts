@@ -30,7 +30,7 @@ export function withoutLinks(text: string): string {
 
 /** Runs long work under a notification that shows its progress and cancels it. */
 export async function withProgress<T>(title: string, run: (work: Required<Work>) => Promise<T>): Promise<T> {
-  const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+  const options = { title: withoutLinks(title), location: vscode.ProgressLocation.Notification, cancellable: true };
   return vscode.window.withProgress(options, (progress, token) => {
     const cancellation = new AbortController();
     token.onCancellationRequested(() => cancellation.abort());

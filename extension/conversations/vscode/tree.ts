@@ -31,6 +31,8 @@ const looks = (s?: Summary) =>
     s.archived,
     s.labels,
     s.changes,
+    s.unlanded,
+    s.stopped,
     s.request,
     s.status === 'working' || s.updatedAt,
   ]);
@@ -157,6 +159,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
         place,
         backend?.kind === 'cloud' && 'cloud',
         changes?.files && 'changed',
+        summary.unlanded && 'unlanded',
         pinned && 'pinned',
         archived && 'archived',
       ]

@@ -78,8 +78,10 @@ export class Ours implements Side {
     const row = this.list.locator(ROW, { hasText: title });
     const tree = this.list.locator('.part.sidebar .monaco-list').first();
     await tree.press('Home');
-    while (!(await row.and(this.list.locator('.focused')).isVisible()))
-      await this.window.page.keyboard.press('ArrowDown');
+    const down = () => this.window.page.keyboard.press('ArrowDown');
+    // The editor handles a key some time after it is pressed, so the focus may pass the row unseen.
+    await until(async () => (await row.isVisible()) || down(), `the row of ${title}`);
+    await down();
     return row;
   }
 

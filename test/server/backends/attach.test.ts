@@ -3,12 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import tls from 'node:tls';
+import { inspect } from 'node:util';
 import defaults from '../../../config/defaults.json';
 import { createBackends } from '../../../extension/backends/create';
 import type { Address } from '../../../extension/backends/server/address';
 import type { Connection } from '../../../extension/backends/server/connection';
 import { Lifetime } from '../../../extension/common/lifetime';
 import { LocalShell } from '../../../extension/common/local-shell';
+import { Catalog } from '../../../extension/conversations/catalog';
 import { oldestInstall, startBareServer } from '../../support/bare-server';
 import { scriptedModel } from '../../support/model';
 import { runCommand } from '../../support/openhands-tools';
@@ -104,6 +106,20 @@ describe('an attached server', () => {
     await until(() => backend.server);
   });
 
+  it('names no key when a call times out', async () => {
+    const relay = await relayed();
+    const backends = openWindow();
+    await backends.attach({ name: 'Asleep', url: relay.url, key: address.key });
+    const { client } = await backends.get('Asleep').connect();
+    relay.freeze();
+    const body = { api_key: 'dummy-sent-key' };
+    const error = await client.post('/api/conversations', body, { timeoutSeconds: 0.2 }).catch((failure) => failure);
+    assert.equal(error.code, 'unreachable');
+    const said = inspect(error, { depth: Infinity });
+    assert.ok(!said.includes(address.key) && !said.includes(body.api_key), said);
+    assert.ok(!relay.requests.join().includes(address.key));
+  });
+
   it('stops at a key that is no longer taken, says so once, and goes on with a new one', async () => {
     const relay = await relayed();
     const backends = openWindow();
@@ -170,6 +186,19 @@ net.createServer((near) => near.on('error', () => {}).pipe(net.connect(remote, '
       const server = await backends.get('Old').connect();
       assert.equal(server.version, defaults.server.minimumVersion);
       assert.equal(server.shell.home, join(oldest.home, '.agent-canvas'));
+
+      const remembered = [{ id: crypto.randomUUID() }, { id: crypto.randomUUID() }];
+      const removed = [];
+      const shelf = {
+        known: () => remembered,
+        get: (id) => remembered.find((one) => one.id === id),
+        put() {},
+        remove: (id) => removed.push(id),
+      };
+      const catalog = new Catalog(backends.get('Old'), shelf);
+      await catalog.catchUp();
+      catalog.dispose();
+      assert.deepEqual(removed, [], 'an empty list starts no clean-up');
 
       const heard: unknown[] = [];
       server.onDidChangeConversations((id) => heard.push(id));

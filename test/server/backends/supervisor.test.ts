@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
@@ -75,13 +76,19 @@ describe('the supervisor', function () {
     proxy.close();
   });
 
-  it('gives two windows that start together one server, which takes the conversations of both', async () => {
+  it('gives two windows that start together one server, which takes the conversations of both, and signals no recycled process', async () => {
+    // A crash has left a record, whose process id now belongs to another program.
+    const bystander = spawn('sleep', ['600']);
+    const stale = { version: 1, pid: bystander.pid, socket: join(shell.home, 'run', 'socket'), token: 'stale' };
+    await shell.writeFile(join(shell.home, 'run', 'supervisor.json'), JSON.stringify(stale));
     const [one, two] = [openWindow(), openWindow()];
     const servers = await Promise.all([one.connect(), two.connect()]);
     assert.deepEqual(one.server!.address, two.server!.address);
     const before = await servers[0].client.conversations.countConversations();
     await Promise.all(servers.flatMap((server) => Array.from({ length: 20 }, () => rawConversation(server))));
     assert.equal(await servers[1].client.conversations.countConversations(), before + 40);
+    assert.equal(bystander.signalCode, null);
+    bystander.kill();
   });
 
   it('passes proxy and CA settings to agents, keeps loopback off the proxy, and ends their whole tree on stop', async () => {

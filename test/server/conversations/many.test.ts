@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { createBackends } from '../../../extension/backends/create';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { declareWinner, runTest, startRace } from '../../../extension/conversations/race';
+import { stageOf } from '../../../extension/protocol/stages';
 import { AcpAgent } from '../../support/acp-agent';
 import { scriptedModelValues } from '../../support/agents';
 import { serverInstall, startBareServer } from '../../support/bare-server';
@@ -135,7 +136,11 @@ describe('Many conversations', () => {
       [false, true],
     );
 
+    await (await winner.checkout()).keep({});
+    await until(() => winner.summary.changes.files === 0, 'the count');
+    assert.equal(stageOf(winner.summary), 'toReview', 'kept work has yet to land');
     assert.deepEqual(await declareWinner(window.conversations, winner), []);
+    await until(() => stageOf(winner.summary) === 'done', 'the landing to show');
     assert.deepEqual(
       [repository.read('a.txt'), loser.summary.archived, winner.summary.archived],
       ['right\n', true, false],

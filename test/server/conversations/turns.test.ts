@@ -63,7 +63,7 @@ describe('Turns', () => {
     const other = await features();
     await until(() => other.conversations.summary(conversation.id), 'the other window to list it');
     const senders = [conversation, other.conversations.get(conversation.id)];
-    const sent = Array.from({ length: 12 }, (_, index) => `Message ${index}`);
+    const sent = Array.from({ length: 50 }, (_, index) => `Message ${index}`);
     for (const [index, text] of sent.entries()) {
       await until(() => script.requests.length > index, 'the model to be asked');
       await senders[index % 2].send({ text });
@@ -83,7 +83,7 @@ describe('Turns', () => {
     assert.equal(await conversation.settled(), 'idle');
     assert.equal((await rowsOf(conversation)).find((row) => row.tool === 'command').state, 'interrupted');
     assert.match(conversation.detail.queue[0].error, /Held back/);
-    assert.equal(conversation.detail.canResume, true);
+    assert.deepEqual([conversation.detail.canResume, conversation.summary.stopped], [true, true]);
 
     await conversation.resume();
     assert.equal(await conversation.settled(), 'idle');

@@ -1,6 +1,6 @@
 import { fork, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createBirpc } from 'birpc';
@@ -17,6 +17,8 @@ export class Machine {
   readonly hasOwnDisk = spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=400m', 'tmpfs', this.disk]).status === 0;
   window;
   private readonly secrets = scratchFolder('secrets');
+  private readonly installed = scratchFolder('extensions');
+  private version = 0;
   private host;
 
   constructor() {
@@ -58,8 +60,13 @@ export class Machine {
     if (this.hasOwnDisk) spawnSync('umount', ['--lazy', this.disk]);
   }
 
+  /** Each window is an update too: the folder from which the last one started the server is gone. */
   private openWindow(): void {
-    const host = fork(join(__dirname, 'window.ts'), [this.secrets], {
+    rmSync(join(this.installed, String(this.version)), { recursive: true, force: true });
+    const root = join(this.installed, String(++this.version));
+    for (const part of ['dist/companion', 'config/python'])
+      cpSync(join(runPath('ROOT'), part), join(root, part), { recursive: true });
+    const host = fork(join(__dirname, 'window.ts'), [this.secrets, root], {
       env: { ...process.env, AGENT_CANVAS_HOME: this.home },
     });
     const window = createBirpc(

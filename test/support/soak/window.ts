@@ -7,10 +7,9 @@ import { createBackends } from '../../../extension/backends/create';
 import { messageOf } from '../../../extension/common/errors';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { features } from '../conversations';
-import { runPath } from '../scratch';
 
 const shell = new LocalShell();
-const backends = createBackends({ shell, root: runPath('ROOT') });
+const backends = createBackends({ shell, root: process.argv[3] });
 // Like the editor's own, this secret storage outlasts the window and lies on another disk.
 const secrets = new LocalShell(process.argv[2]);
 const fileOf = (key) => join(secrets.home, encodeURIComponent(key));

@@ -83,3 +83,11 @@ export function contentsOf(root: string, below = ''): Record<string, string> {
   }
   return found;
 }
+
+/** Its programs obey the permissions of files, also where the tests run as root. */
+export class ObedientShell extends LocalShell {
+  override run(argv: readonly string[], options?: RunOptions) {
+    const lowered = ['setpriv', '--bounding-set=-dac_override,-dac_read_search', ...argv];
+    return super.run(process.getuid?.() === 0 ? lowered : argv, options);
+  }
+}

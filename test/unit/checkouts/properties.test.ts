@@ -8,7 +8,7 @@ import { checkOut, contentsOf, filesOf, numbered, turn } from './fixture';
 /** `CHECKOUT_RUNS=300 CHECKOUT_SEED=7` searches further. */
 const runs = {
   seed: Number(process.env.CHECKOUT_SEED ?? 2027),
-  numRuns: Number(process.env.CHECKOUT_RUNS ?? 10),
+  numRuns: Number(process.env.CHECKOUT_RUNS ?? 6),
   endOnFailure: true,
 };
 

@@ -6,7 +6,7 @@ import { LocalShell } from '../../../extension/common/local-shell';
 import { createRepository, Repository } from '../../support/repository';
 import { scratchFolder } from '../../support/scratch';
 import { until } from '../../support/until';
-import { checkOut, contentsOf, newShell, numbered, pathsOf, run, turn } from './fixture';
+import { checkOut, contentsOf, newShell, numbered, ObedientShell, pathsOf, run, turn } from './fixture';
 
 describe('Reviewing a checkout', () => {
   it('lists what a shell command did, of every kind', async () => {
@@ -132,6 +132,13 @@ describe('Reviewing a checkout', () => {
     await turn(checkout, '1', 'rm key; echo more >>other');
     await checkout.rejectSome({});
     assert.deepEqual(contentsOf(repository.root), { '/key': '600 k\n', '/other': '600 o\n' });
+  });
+
+  it('names a file that it cannot read, and lists the rest', async () => {
+    const checkout = await checkOut(createRepository(), { shell: new ObedientShell(scratchFolder('home')) });
+    await turn(checkout, '1', 'echo a >locked; chmod 000 locked; echo b >open');
+    assert.deepEqual(await pathsOf(checkout), ['open']);
+    assert.deepEqual((await checkout.ledger.view()).unread, ['locked']);
   });
 
   it('follows ignore rules as they change, and never takes an ignored file for a new one', async () => {

@@ -11,7 +11,7 @@ import { launch, launchChoices } from './launch';
 
 const REST_MS = 100;
 
-export function serveBoard(page: Page, services: Services): void {
+export function serveBoard(page: Page, services: Services, panel: vscode.WebviewPanel): void {
   const { conversations, backends } = services;
   const changed = new Set<string>();
   let watched = false;
@@ -56,6 +56,7 @@ export function serveBoard(page: Page, services: Services): void {
   }));
 
   const flush = coalesce('Updating the board', async () => {
+    if (!panel.visible || changed.size === 0) return;
     const ids = [...changed];
     changed.clear();
     const cards = ids.flatMap((id) => conversations.summary(id) ?? []).map(cardOf);
@@ -68,5 +69,8 @@ export function serveBoard(page: Page, services: Services): void {
   const touch = (id: string) => watched && changed.add(id) && flush();
   page.add(conversations.onDidChange(({ id }) => touch(id)));
   page.add(conversations.overlaps.onDidChange(touch));
+  for (const event of [services.agents.onDidChange, vscode.workspace.onDidChangeWorkspaceFolders])
+    page.add(event(() => void view.choicesChanged.asEvent()));
+  page.add(panel.onDidChangeViewState(flush));
   page.add({ dispose: () => tests.abort() });
 }

@@ -150,7 +150,7 @@ export class Chat extends Lifetime {
       services.backends.onDidChange(send),
       services.conversations.onDidChange(({ current, previous }) => {
         if (
-          (['status', 'title', 'archived', 'changes'] as const).some(
+          (['status', 'title', 'archived', 'changes', 'unlanded'] as const).some(
             (part) => !isDeepStrictEqual(current?.[part], previous?.[part]),
           )
         )

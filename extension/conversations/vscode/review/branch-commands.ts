@@ -29,7 +29,7 @@ export function branchCommands(conversations: Conversations, reviews: Reviews): 
     }),
     on('push', async (checkout) => {
       const { branch } = await withProgress(l10n.t('Pushing'), (work) => checkout.push(work));
-      tell(l10n.t('Pushed {0}.', branch));
+      tell(l10n.t('Pushed the commits of {0}. Work that is not committed stays where it is.', branch));
     }),
     on('pull', async (checkout, conversation) => {
       refuseWhileWorking(conversation);
