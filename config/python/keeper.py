@@ -63,6 +63,8 @@ def announce_when_listening(port):
 
     async def announcing(server, *args, **kwargs):
         await startup(server, *args, **kwargs)
+        gc.freeze()
+        gc.enable()
         if server.started:
             print(f"\n{READY} {port}", flush=True)
 
@@ -70,8 +72,8 @@ def announce_when_listening(port):
 
 
 def main():
-    # With the default of 700, a quarter of the start goes to collecting among objects that are there to stay.
-    gc.set_threshold(20_000)
+    # What the start makes is there to stay, so it is kept out of every collection.
+    gc.disable()
     lifeline = take_stdin()
     plan = json.loads(lifeline.readline())
     mark = os.path.realpath(plan["lock"])

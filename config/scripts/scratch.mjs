@@ -28,6 +28,8 @@ export class Scratch {
     for (const path of [canvasHome, installs]) mkdirSync(path, { recursive: true });
     symlinkSync(installs, join(canvasHome, 'installs'), 'junction');
     writeFileSync(join(home, '.gitconfig'), '[user]\n\tname = Test\n\temail = test@example.invalid\n');
+    // The editor takes its PATH from a login shell, whose system profile would drop our tools from it.
+    writeFileSync(join(home, '.profile'), `export PATH='${process.env.PATH}'\n`);
 
     this.env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PERSONAL.test(name))),

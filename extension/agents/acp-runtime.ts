@@ -6,7 +6,7 @@ import { OnceEach } from '../common/once-each';
 import type { Work } from '../common/work';
 import type { ModelOffer } from '../protocol/agent-settings';
 import { GateFolder } from './acp/gate-folder';
-import { installPreset } from './acp/install';
+import { installPreset, requireNode } from './acp/install';
 import { findPreset, type Preset } from './acp/presets';
 import { acpRequest } from './acp/request';
 import { accessOf, givenVariables } from './credentials/access';
@@ -113,6 +113,8 @@ async function readyPreset(preset: Preset, target: Target, work?: Work): Promise
   if (sandbox) await requireAccess(preset, target, work);
   if (sandbox?.downloads) await installPreset(preset, sandbox.downloads, work);
   const command = await installPreset(preset, target.server.shell, work);
+  // The Node on the PATH may be older than the one that it was downloaded with.
+  await requireNode(preset, target.server.shell);
   if (!sandbox) await requireAccess(preset, target, work);
   return command;
 }

@@ -62,6 +62,8 @@ export class ScriptedModel {
     const url = new URL(incoming.url ?? '/', this.url);
     if (incoming.method === 'GET' && url.pathname.endsWith('/models'))
       return sendJson(response, { object: 'list', data: [{ id: 'scripted', object: 'model' }] });
+    // Codex tries a WebSocket first.
+    if (incoming.headers.upgrade) return refuse(response, 426, 'Use HTTP.');
     const format = [...this.formats].find(({ path }) => path.test(url.pathname));
     if (!format) return refuse(response, 404, `No wire format serves ${url.pathname}.`);
 

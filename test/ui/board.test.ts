@@ -99,15 +99,17 @@ describe('The board, the tree and notifications', () => {
 
   it('races three real agents from the board, tests them and lands the one that passes', async () => {
     await window.execute('notifications.clearAll');
+    await window.execute('agentCanvas.openCanvas');
+    board = await window.panel();
     const rivals = { 'Claude Code': 'MIT', Codex: 'GPL', Pi: 'BSD' };
     const script = (await scriptedModel()).script();
     const written = new Set();
-    script.otherwise = ({ url, messages }) => {
+    script.otherwise = ({ url, body }) => {
       const name = url.includes('/messages') ? 'Claude Code' : url.includes('/responses') ? 'Codex' : 'Pi';
       if (written.has(name)) return { text: 'Added.' };
       written.add(name);
       const folder = /\/[\w/.-]+\/worktrees\/[\w.-]+\/add-a-licence[\w-]+/.exec(
-        messages.map(({ text }) => text).join('\n'),
+        JSON.stringify(body).replaceAll('\\n', ' '),
       );
       return { tools: [realAgents[name].write(`${folder[0]}/LICENCE`, `${rivals[name]}\n`)] };
     };
@@ -119,14 +121,19 @@ describe('The board, the tree and notifications', () => {
     for (const { name } of profiles) await board.getByRole('checkbox', { name, exact: true }).check();
     await board.getByText('Race 3 agents').click();
 
-    const ready = board.locator('vscode-button:not([disabled])', { hasText: 'Land' });
-    await until(async () => (await ready.count()) === 3, 'all to finish');
+    const ended = board.getByRole('cell').filter({ hasText: /To review|Done|Failed/ });
+    await until(async () => (await ended.count()) === 3, 'all to finish');
+    const transcripts = await window.evaluate(async ({ api }) =>
+      Promise.all((await api.list()).map((one) => one.transcript())),
+    );
+    const raced = transcripts.filter((text) => text.includes(script.marker));
+    assert.equal(raced.filter((text) => text.includes('Added.')).length, 3, raced.join());
     await board.getByLabel('Test command').fill('grep MIT LICENCE');
     await board.getByText('Run in each').click();
     await until(async () => (await board.getByText(/^(Passed|Failed)/).count()) === 3, 'the verdicts');
     await assertAccessible(board);
     await window.execute('notifications.clearAll');
-    await board.getByRole('row').filter({ hasText: 'Passed' }).locator(ready).click();
+    await board.getByRole('row').filter({ hasText: 'Passed' }).getByText('Land').click();
     await board.getByText(/is in your folder/).waitFor();
     await board.getByText('Archived').first().waitFor();
     await window.screenshot('race');

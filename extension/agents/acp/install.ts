@@ -14,8 +14,8 @@ const REPORT_EVERY_MS = 1000;
 const ERROR_LINES = 12;
 
 function folderOf(preset: Preset, shell: Shell): string {
-  const changes = preset.files ?? preset.cut;
-  const ours = changes ? [sha256(JSON.stringify(changes)).slice(0, 8)] : [];
+  const changes = [preset.files, preset.edits].filter(Boolean);
+  const ours = changes.length ? [sha256(JSON.stringify(changes)).slice(0, 8)] : [];
   const name = [preset.id, ...Object.values(pins[preset.id].packages), ...ours].join('-');
   return shell.path.join(shell.home, 'installs', 'agents', name);
 }
@@ -78,18 +78,19 @@ async function download(preset: Preset, shell: Shell, { signal, report }: Work):
 }
 
 /** Makes our own changes to a download. */
-async function adapt({ name, acp, files = {}, cut }: Preset, shell: Shell, modules: string): Promise<void> {
+async function adapt({ name, files = {}, edits = [] }: Preset, shell: Shell, modules: string): Promise<void> {
   for (const [file, text] of Object.entries(files)) await shell.writeFile(shell.path.join(modules, file), text, 0o755);
-  if (!cut) return;
-  const program = shell.path.join(modules, acp[0]);
-  const source = String(await shell.readFile(program));
-  if (!source.includes(cut)) {
-    throw new CanvasError('agent-install', l10n.t('The download of {0} is not the version that was expected.', name));
+  for (const { file, from, to } of edits) {
+    const program = shell.path.join(modules, file);
+    const source = String(await shell.readFile(program));
+    if (!source.includes(from)) {
+      throw new CanvasError('agent-install', l10n.t('The download of {0} is not the version that was expected.', name));
+    }
+    await shell.writeFile(program, source.replace(from, to), 0o755);
   }
-  await shell.writeFile(program, source.replace(cut, ''), 0o755);
 }
 
-async function requireNode(preset: Preset, shell: Shell): Promise<void> {
+export async function requireNode(preset: Preset, shell: Shell): Promise<void> {
   const needed = pins[preset.id].node;
   const { code, stdout } = await runTool(shell, ['node', '--version']);
   if (code !== 0) throw needsNode(l10n.t('{0} needs Node.js {1} or later, which was not found.', preset.name, needed));

@@ -1,5 +1,6 @@
 import { agents as pins } from '../../../config/defaults.json';
 import type { Traits } from '../../protocol/gate';
+import { CODEX_ADAPTER, codexChanges } from './codex';
 import { PI_LAUNCHER, piFiles } from './pi';
 
 /** Also the Agent Server's name for the agent, its `acp_server`. */
@@ -27,19 +28,18 @@ export interface Preset {
   /** Files under the user's home folder, any of which a sign-in leaves behind. */
   loginFiles: string[];
   /** The session mode and the variables under which it asks before it acts. */
-  asking: {
-    mode?: string;
-    env?: Record<string, string>;
-    /** One value to set in a variable that holds JSON, whose other values are the user's. */
-    setting?: { variable: string; path: string[]; value: unknown };
-  };
+  asking: { mode?: string; env?: Record<string, string> };
+  /** One value to set in a variable that holds JSON, whose other values are the user's. */
+  setting?: { variable: string; path: string[]; value: unknown };
+  /** A variable into which the server writes the base URL. */
+  amendedByServer?: string;
   traits?: Omit<Traits, 'askingMode'>;
   /** Finds it in a command that the user wrote. */
   recognisedBy: RegExp;
   /** Files of our own, installed under `node_modules`. An argument that names one becomes its path. */
   files?: Record<string, string>;
-  /** Code that is taken out of its `acp` file, where nothing else makes it ask. */
-  cut?: string;
+  /** Changes to its code, for what no setting reaches. */
+  edits?: { file: string; from: string; to: string }[];
 }
 
 const key = (variable: string): CredentialVariable => ({ variable, kind: 'key' });
@@ -47,7 +47,6 @@ const file = (variable: string): CredentialVariable => ({ variable, kind: 'file'
 const url = (variable: string): CredentialVariable => ({ variable, kind: 'url' });
 
 const claude = '@agentclientprotocol/claude-agent-acp/dist/index.js';
-const codex = '@agentclientprotocol/codex-acp/dist/index.js';
 const gemini = '@google/gemini-cli/bundle/gemini.js';
 const geminiPolicy = '.agent-canvas/ask.toml';
 const opencode = 'opencode-ai/bin/opencode.exe';
@@ -84,14 +83,16 @@ export const presets: readonly Preset[] = [
   {
     id: 'codex',
     name: 'Codex',
-    acp: [codex],
+    acp: [CODEX_ADAPTER],
     credentials: [key('OPENAI_API_KEY'), file('CODEX_AUTH_JSON'), url('OPENAI_BASE_URL')],
-    login: [codex, 'cli', 'login'],
-    loginStatus: [codex, 'cli', 'login', 'status'],
+    login: [CODEX_ADAPTER, 'cli', 'login'],
+    loginStatus: [CODEX_ADAPTER, 'cli', 'login', 'status'],
     loginFiles: ['.codex/auth.json'],
     asking: { mode: 'read-only' },
+    amendedByServer: 'CODEX_CONFIG',
     traits: { fork: 'codex', freeMode: 'agent-full-access' },
     recognisedBy: /\bcodex-acp\b/,
+    ...codexChanges,
   },
   {
     id: 'gemini-cli',
@@ -117,6 +118,10 @@ decision = "ask_user"
 priority = 1
 `,
     },
+    // Given another kind of credential than it last had, it would delete the user's Google sign-in.
+    edits: [
+      { file: '@google/gemini-cli/bundle/gemini-PDNY7O5B.js', from: 'await clearCachedCredentialFile();', to: '' },
+    ],
     recognisedBy: /\bgemini(-cli)?\b.* --(experimental-)?acp\b/,
   },
   {
@@ -137,12 +142,9 @@ priority = 1
     credentials: [key('OPENCODE_API_KEY'), file('OPENCODE_AUTH_CONTENT')],
     login: [opencode, 'auth', 'login'],
     loginFiles: ['.local/share/opencode/auth.json'],
-    asking: {
-      mode: 'build',
-      env: { OPENCODE_PERMISSION: JSON.stringify(opencodeAsks) },
-      // A repository can give the agent permissions of its own, which outrank the general ones.
-      setting: { variable: 'OPENCODE_CONFIG_CONTENT', path: ['agent', 'build', 'permission'], value: opencodeAsks },
-    },
+    asking: { mode: 'build', env: { OPENCODE_PERMISSION: JSON.stringify(opencodeAsks) } },
+    // A repository can give the agent permissions of its own, which outrank the general ones.
+    setting: { variable: 'OPENCODE_CONFIG_CONTENT', path: ['agent', 'build', 'permission'], value: opencodeAsks },
     recognisedBy: /\bopencode\b.* acp\b/,
   },
   {
@@ -155,7 +157,7 @@ priority = 1
     // Its newer engine runs commands only in a terminal of the client's.
     asking: { mode: 'default', env: { KIMI_CODE_LEGACY_FLAG: '1' } },
     // It approves its own edits in any git repository, and only the user's own configuration could say otherwise.
-    cut: 'new GitCwdWriteApprovePermissionPolicy(agent),',
+    edits: [{ file: kimi, from: 'new GitCwdWriteApprovePermissionPolicy(agent),', to: '' }],
     recognisedBy: /\bkimi\b.* acp\b/,
   },
 ];

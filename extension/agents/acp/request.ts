@@ -27,12 +27,14 @@ export async function acpRequest(
   });
   if (!gate) return request(launch, preset, launch.command, { ...launch.env, ...launch.secrets });
 
+  const isAmended = ([name]: [string, string]) => name === preset?.amendedByServer;
+  const env = Object.entries(askingEnv(launch.env, preset));
   const folder = new GateFolder(target.server.shell, target.id);
   await Promise.all([
     folder.recordSecrets(launch.secrets),
     folder.file(gateFiles.launch).write({
       root,
-      env: askingEnv(launch.env, preset),
+      env: Object.fromEntries(env.filter((entry) => !isAmended(entry))),
       withheld: othersCredentials(launch, preset),
       traits: preset && { ...preset.traits, askingMode: preset.asking.mode },
     }),
@@ -40,11 +42,14 @@ export async function acpRequest(
     plan && folder.file(gateFiles.mode).write(PLAN_MODE),
   ]);
   // The server itself reads a preset's key and address, to sign the agent in.
-  const forServer = Object.entries(launch.env).filter(([name]) =>
+  const forServer = env.filter(([name]) =>
     preset?.credentials.some(({ variable, kind }) => variable === name && kind !== 'setting'),
   );
   const command = [...gate, folder.path, ...launch.command];
-  return request(launch, preset, command, { ...Object.fromEntries(forServer), ...launch.secrets });
+  return request(launch, preset, command, {
+    ...Object.fromEntries([...forServer, ...env.filter(isAmended)]),
+    ...launch.secrets,
+  });
 }
 
 function request(launch: AcpLaunch, preset: Preset | undefined, command: string[], secrets: Record<string, string>) {
@@ -66,8 +71,8 @@ function request(launch: AcpLaunch, preset: Preset | undefined, command: string[
 
 function askingEnv(own: Record<string, string>, preset: Preset | undefined): Record<string, string> {
   const env = { ...preset?.asking.env, ...own };
-  if (!preset?.asking.setting) return env;
-  const { variable, path, value } = preset.asking.setting;
+  if (!preset?.setting) return env;
+  const { variable, path, value } = preset.setting;
   const json = env[variable] ?? '{}';
   return { ...env, [variable]: applyEdits(json, modify(json, path, value, {})) };
 }

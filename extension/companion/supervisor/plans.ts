@@ -15,6 +15,7 @@ export async function serverPlan(launch: Launch, key: string, webhookUrl: string
   const config = {
     ...baseConfig(key, launch.encryptionKey),
     ...storageIn(layout.server),
+    preload_tools: false,
     max_concurrent_runs: defaults.limits.concurrentRuns,
     // With a small buffer or with retries, a listener that is slow would stall the agents.
     webhooks: [{ base_url: webhookUrl, event_buffer_size: 1000, flush_delay: 0.3, num_retries: 0 }],
@@ -32,7 +33,7 @@ export async function serverPlan(launch: Launch, key: string, webhookUrl: string
     EXTENSIONS_PATH: layout.catalogue,
     AGENT_CANVAS_HOME: launch.home,
   };
-  return { program: layout.script('server.py'), args: [], env, cleanUp };
+  return { program: layout.script('lean.py'), args: [], env, cleanUp };
 }
 
 export async function automationPlan(launch: Launch, key: string, server: Address): Promise<Plan> {

@@ -84,6 +84,18 @@ describe('An ACP agent’s credentials', () => {
     assert.match((await agents.models('Claude Code', server)).map(({ id }) => id).join(), /haiku/);
   });
 
+  it('go to the base URL, also when Codex has a configuration of the user’s', async () => {
+    const keys = { OPENAI_API_KEY: 'dummy-proxy-key', OPENAI_BASE_URL: `${model.url}/v1` };
+    const env = { CODEX_CONFIG: '{"model_verbosity":"high"}' };
+    await agents.profiles.save({ name: 'Proxied', preset: 'codex', model: 'gpt-5.5', keys, env });
+    const script = model.script({ text: 'Through the proxy.' });
+    const conversation = await start('Proxied', script.prompt());
+    assert.equal(await conversation.settled(), 'idle');
+    const { headers, body } = script.requests[0];
+    assert.deepEqual([headers.authorization, body.text.verbosity], ['Bearer dummy-proxy-key', 'high']);
+    await conversations.delete(conversation.id);
+  });
+
   it('are asked for when Claude Code has none', async () => {
     await assert.rejects(agents.launch('claude-code', server, {}), { code: 'not-set-up', message: /not signed in/ });
   });
@@ -116,7 +128,7 @@ describe('An ACP agent’s credentials', () => {
       await conversation.switchModel(offered.find(({ id }) => id.includes('haiku')).id);
       await conversation.resume();
 
-      assert.equal(await conversation.settled(), 'idle');
+      assert.equal(await conversation.settled(), 'idle', await conversation.markdown());
       assert.match(await conversation.markdown(), /Revived\./);
       assert.match(script.requests.at(-1).model, /haiku/);
       await conversations.delete(conversation.id);

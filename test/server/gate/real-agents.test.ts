@@ -1,4 +1,8 @@
 import assert from 'node:assert/strict';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { execa } from 'execa';
 import { Agents } from '../../../extension/agents/agents';
 import { createBackends } from '../../../extension/backends/create';
 import { LocalShell } from '../../../extension/common/local-shell';
@@ -22,6 +26,13 @@ const PERMISSIVE = {
   'opencode.json': '{"agent":{"build":{"permission":{"bash":"allow","edit":"allow"}}}}',
 };
 
+/** What the user's own use of the agents has left in their home folder. */
+const OWN = {
+  '.codex/auth.json': '{"auth_mode":"apikey","OPENAI_API_KEY":"dummy-own-key"}',
+  '.gemini/settings.json': '{"security":{"auth":{"selectedType":"gateway"}}}',
+  '.gemini/google_accounts.json': '{"active":"user@example.com","old":[]}',
+};
+
 /** The text of the latest request to the model, or of its messages in one role. */
 const told = (script, role = /./) =>
   script.requests
@@ -43,6 +54,10 @@ describe('the real agents, on a server of their own', () => {
 
   before(async () => {
     const shell = new LocalShell(scratchHome());
+    for (const [file, text] of Object.entries(OWN)) {
+      mkdirSync(dirname(join(homedir(), file)), { recursive: true });
+      writeFileSync(join(homedir(), file), text);
+    }
     // The managed server starts with the user's environment.
     process.env.GEMINI_API_KEY = 'dummy-key-of-the-user';
     backends = createBackends({ shell, root: runPath('ROOT') });
@@ -54,6 +69,7 @@ describe('the real agents, on a server of their own', () => {
   after(async () => {
     await backends.managed.stop();
     backends.dispose();
+    for (const file of Object.keys(OWN)) rmSync(join(homedir(), file));
   });
 
   /** One conversation for each agent, which the tests take further in turn. */
@@ -249,6 +265,17 @@ describe('the real agents, on a server of their own', () => {
         assert.doesNotMatch(told(script), /durian/i);
       });
     }
+  });
+
+  describe('in the user’s home folder', () => {
+    it('have saved no key, and have left the user’s own sign-ins alone', async () => {
+      await Promise.all(Object.keys(realAgents).map(talkTo));
+      const { stdout } = await execa('grep', ['-rlF', 'dummy-agent-key', '.'], { cwd: homedir(), reject: false });
+      // Pi is pointed at the scripted model by this file.
+      assert.equal(stdout, './.pi/agent/models.json');
+      for (const file of ['.codex/auth.json', '.gemini/google_accounts.json'])
+        assert.equal(readFileSync(join(homedir(), file), 'utf8'), OWN[file]);
+    });
   });
 
   describe('when the backend is stopped', () => {

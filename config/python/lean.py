@@ -1,0 +1,52 @@
+"""Runs `server.py`, and puts off until its first use what the server would otherwise load in order to start."""
+
+import importlib
+import os
+import runpy
+import sys
+import types
+import warnings
+
+import pydantic
+from pydantic._internal import _fields
+
+
+def import_with_models_unbuilt(*libraries):
+    """They define thousands of models, of which a conversation uses few. Each is built when it is first needed."""
+    read_docstrings = _fields.extract_docstrings_from_cls
+    # These only describe the libraries' own schemas, and are found by parsing the source once for each class.
+    _fields.extract_docstrings_from_cls = lambda *_, **__: {}
+    pydantic.BaseModel.model_config["defer_build"] = True
+    with warnings.catch_warnings(action="ignore"):
+        for library in libraries:
+            importlib.import_module(library)
+    del pydantic.BaseModel.model_config["defer_build"]
+    _fields.extract_docstrings_from_cls = read_docstrings
+
+
+def load_browser_when_used():
+    """Merely asking whether there is a browser would import the library that drives one."""
+    name = "openhands.tools.browser_use.server"
+
+    class Driver:
+        def __init__(self, **options):
+            self.options, self.real = options, None
+
+        def __getattr__(self, attribute):
+            if self.real is None:
+                if sys.modules.get(name) is stand_in:
+                    del sys.modules[name]
+                self.real = importlib.import_module(name).CustomBrowserUseServer(**self.options)
+            return getattr(self.real, attribute)
+
+        async def _close_all_sessions(self):
+            if self.real is not None:
+                await self.real._close_all_sessions()
+
+    stand_in = sys.modules[name] = types.ModuleType(name)
+    stand_in.CustomBrowserUseServer = Driver
+
+
+import_with_models_unbuilt("litellm", "acp", "fastmcp")
+load_browser_when_used()
+runpy.run_path(os.path.join(os.path.dirname(__file__), "server.py"), run_name="__main__")
