@@ -38,7 +38,7 @@ export async function sharedScan(shell: Shell, { source, repository }: Location)
 const FIRST_SNAPSHOT = sh`
 RECHECK=rules; snapshot
 (umask 077; mkdir -p "$COPY")
-for file in index modes tracked; do [ ! -f "$SCAN/$file" ] || cp -p "$SCAN/$file" "$COPY"; done
+for file in index modes tracked; do [ ! -f "$SCAN/$file" ] || persist cp -p "$SCAN/$file" "$COPY"; done
 printf %s "$now"`;
 
 export async function createLedger(

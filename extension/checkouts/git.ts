@@ -22,6 +22,8 @@ T=$SCRATCH/$RUN
 trap 'cd /; rm -rf "$T"' EXIT
 cd "$T"
 part() { printf '\n%s\n' "$RUN"; }
+# For a step that fails if another process is just then replacing what it reads.
+persist() { for try in 1 2 3 4 5 6 7 8; do "$@" 2>/dev/null && return; done; "$@"; }
 refuse() { echo "$1" >&2; exit 1; }
 unsigned() { GIT_AUTHOR_NAME='Agent Canvas' GIT_AUTHOR_EMAIL= GIT_COMMITTER_NAME='Agent Canvas' GIT_COMMITTER_EMAIL= "$@"; }
 `;

@@ -64,7 +64,7 @@ if ! grep '' >wanted && [ -z "$(find "$STORE" -type f -mtime -"$GRACE" | head -n
 echo "$STORE/scan/index" >>wanted
 while IFS= read -r item; do
   case $item in
-    */index) if [ -f "$item" ]; then cp "$item" index; GIT_INDEX_FILE=$T/index git write-tree; fi ;;
+    */index) if [ -f "$item" ]; then persist cp "$item" index; GIT_INDEX_FILE=$T/index git write-tree; fi ;;
     *) echo "$item" ;;
   esac
 done <wanted >found

@@ -14,7 +14,7 @@ echo "$COMMIT"`;
 const ADD_WORKTREE = sh`${QUIET}
 [ ! -d "$ROOT" ] || rmdir "$ROOT"
 quiet -C "$SOURCE" worktree remove --force "$ROOT" 2>/dev/null || :
-quiet -C "$SOURCE" worktree add -q --force --no-checkout "$ROOT" "$BRANCH"
+persist quiet -C "$SOURCE" worktree add -q --force --no-checkout "$ROOT" "$BRANCH"
 git -C "$ROOT" rev-parse --path-format=absolute --git-path index`;
 
 /** No agent has seen this clone yet. Once one has, the host never runs git in it. */

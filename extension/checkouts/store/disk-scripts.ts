@@ -9,7 +9,7 @@ import { STORE } from './tree-scripts';
 export const DISK = sh`${STORE}
 present() { [ -d "$ROOT" ] && [ ! -e "$SCAN/unfinished" ] && { [ -z "$LINKED" ] || [ -e "$ROOT/.git" ] || [ -n "$(ls -A "$ROOT")" ]; }; }
 enter() { WORK=$ROOT; cd "$ROOT"; [ -d "$SCAN" ] || mkdir -p "$SCAN"; }
-load() { [ ! -f "$SCAN/index" ] || cp -p "$SCAN/index" "$T/disk.index"; }
+load() { [ ! -f "$SCAN/index" ] || persist cp -p "$SCAN/index" "$T/disk.index"; }
 save() { mv -f "$T/disk.index" "$SCAN/index"; }
 listing() { g disk -c core.quotePath="$1" ls-files --exclude-per-directory=.gitignore --exclude-from="$T/exclude" $2; }
 

@@ -14,6 +14,12 @@ const attended = { report: () => undefined };
 const filesIn = (repository, commit = 'HEAD') => repository.git('show', '--format=', '--name-only', commit).split('\n');
 
 describe('A worktree', () => {
+  it('is made whole when ten are made at once', async () => {
+    const [repository, shell] = [createRepository({ a: 'one\n' }), newShell()];
+    const ten = await Promise.all(Array.from({ length: 10 }, () => checkOut(repository, { place, shell })));
+    for (const { root } of ten) assert.deepEqual(contentsOf(root), { '/a': '644 one\n' });
+  });
+
   it('starts from the folder with its uncommitted work, or from a ref, on a readable branch', async () => {
     const repository = createRepository({ a: 'one\n' });
     repository.git('tag', 'v1');
