@@ -1,12 +1,15 @@
-"""Runs `server.py`, and puts off until its first use what the server would otherwise load in order to start."""
+"""Runs `server.py`, and spares it from loading what it does not use."""
 
+import functools
 import importlib
 import os
 import runpy
+import ssl
 import sys
 import types
 import warnings
 
+import httpx
 import pydantic
 from pydantic._internal import _fields
 
@@ -47,6 +50,16 @@ def load_browser_when_used():
     stand_in.CustomBrowserUseServer = Driver
 
 
+def report_without_certificates():
+    """Each webhook would read every root certificate while all agents wait, for plain HTTP to the supervisor."""
+    service = importlib.import_module("openhands.agent_server.conversation_service")
+    trusting_nobody = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    service.httpx = types.SimpleNamespace(**vars(httpx))
+    service.httpx.AsyncClient = functools.partial(httpx.AsyncClient, verify=trusting_nobody)
+
+
 import_with_models_unbuilt("litellm", "acp", "fastmcp")
 load_browser_when_used()
-runpy.run_path(os.path.join(os.path.dirname(__file__), "server.py"), run_name="__main__")
+server = runpy.run_path(os.path.join(os.path.dirname(__file__), "server.py"))
+report_without_certificates()
+server["main"]()

@@ -91,4 +91,5 @@ if "_restart_session_on_next_turn" in ACPAgent.__private_attributes__:
     restart_dead_agents()
 if hasattr(EventService, "_create_state_update_event_sync"):
     report_despite_full_disk()
-main()
+if __name__ == "__main__":
+    main()

@@ -44,6 +44,13 @@ const lateLibraries = {
   },
 };
 
+/** Built apart, so that a page with no other late part is one file. */
+const highlighter = {
+  name: 'highlighter',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/highlight$/ }, () => ({ path: './highlight.js', external: true })),
+};
+
 await Promise.all([
   build({
     ...node,
@@ -57,6 +64,7 @@ await Promise.all([
   build({ ...node, entryPoints: entries('extension/companion/*/main.ts'), outdir: 'dist/companion' }),
   // One build for each page, or the chat would wait for a chain of chunks that it shares with the others.
   ...Object.entries(entries('webview/*/main.tsx')).map(([name, file]) =>
-    build({ ...page, entryPoints: { [name]: file } }),
+    build({ ...page, entryPoints: { [name]: file }, plugins: [highlighter] }),
   ),
+  build({ ...page, entryPoints: ['webview/ui/text/highlight.ts'] }),
 ]);

@@ -12,7 +12,11 @@ const SUITE_TIMEOUT_MS = 30 * 60_000;
 /** The test files at `paths`, under the name of their suite. */
 export function findTests(paths) {
   const patterns = paths.map((path) => (path.endsWith('.ts') ? path : `${path}/**/*.test.ts`));
-  return Object.groupBy(globSync(patterns, { cwd: root }).sort(), (file) => file.split(sep)[1]);
+  return Object.groupBy(globSync(patterns, { cwd: root }).sort(), (file) => {
+    const [, suite, folder] = file.split(sep);
+    // They are a quarter of the server suite, which would otherwise end last by minutes.
+    return suite === 'server' && folder === 'containers' ? folder : suite;
+  });
 }
 
 /** Runs one suite in a home and a network of its own. Unless `live`, its output is returned and not printed. */

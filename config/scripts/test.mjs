@@ -16,7 +16,7 @@ const CHECKS = {
 };
 
 /** Suites share nothing but finished downloads, so two lanes run side by side. The first prints as it goes. */
-const LANES = [['server'], ['unit', 'host', 'ui']];
+const LANES = [['server'], ['unit', 'host', 'ui', 'containers']];
 
 async function runCheck(command) {
   const [program, ...args] = command.split(' ');

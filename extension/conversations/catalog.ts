@@ -9,7 +9,7 @@ const FIRST_PAGE = 10;
 /** The most that the server gives in one page. */
 const PAGE = 100;
 /** A running conversation reports several changes a second, and its socket already tells what they are. */
-const REST_MS = 400;
+const REST_MS = 150;
 
 export interface Shelf {
   /** The conversations of this backend that are known now. */

@@ -4,7 +4,7 @@ import { PAGE_ROWS, type ChatDetail, type ChatPatch, type TextPatch } from '../.
 import type { Draft, Row } from '../../protocol/rows';
 
 /** A change goes out at once; those that follow within this time go together. */
-const BATCH_MS = 25;
+const BATCH_MS = 15;
 
 export type FeedSource = Pick<Conversation, 'id' | 'draft' | 'onDidChange' | 'onDidChangeRows' | 'follow' | 'rows'>;
 

@@ -18,7 +18,7 @@ export async function serverPlan(launch: Launch, key: string, webhookUrl: string
     preload_tools: false,
     max_concurrent_runs: defaults.limits.concurrentRuns,
     // With a small buffer or with retries, a listener that is slow would stall the agents.
-    webhooks: [{ base_url: webhookUrl, event_buffer_size: 1000, flush_delay: 0.3, num_retries: 0 }],
+    webhooks: [{ base_url: webhookUrl, event_buffer_size: 1000, flush_delay: 0.1, num_retries: 0 }],
   };
   const configPath = join(layout.server, 'config.json');
   const cleanUp = () => rm(configPath, { force: true });

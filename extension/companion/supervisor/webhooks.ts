@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { log } from '../../common/log';
 
-const COALESCE_MS = 50;
+const COALESCE_MS = 15;
 /** A deletion is announced before it is carried out, and not again. */
 const DELETION_MS = [500, 5000];
 

@@ -1,6 +1,9 @@
 import { useCallback, useLayoutEffect, useRef, useState, type RefObject } from 'react';
 
 const NEAR_END_PX = 6;
+/** How long a change of size, or an input, may go on moving the position. */
+const AFTERMATH_MS = 300;
+const INPUTS = ['keydown', 'pointerdown', 'touchmove'];
 
 /** Keeps a scroller at its growing end, until the user scrolls away from it. */
 export function useFollowing(scroller: RefObject<HTMLElement | null>, atFirst: boolean) {
@@ -18,12 +21,17 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, atFirst: b
     const element = scroller.current!;
     const measure = () => ({ top: element.scrollTop, end: element.scrollHeight - element.clientHeight });
     let last = measure();
+    let [resizedAt, inputAt] = [0, -Infinity];
+    const onInput = () => (inputAt = performance.now());
+    const isRecent = (time: number) => performance.now() - time < AFTERMATH_MS;
     const onScroll = () => {
       const now = measure();
       // Rows that shrink once measured move the position too, but no further than they move the end.
       const movedUp = now.top < last.top - Math.max(0, last.end - now.end) - 1;
       const atEnd = now.end - now.top < NEAR_END_PX;
-      if (movedUp && !atEnd) follow(false);
+      // Rows that shrink and grow within one frame leave it higher, with no hand in it.
+      const byUser = isRecent(inputAt) || element.matches(':active') || (now.end === last.end && !isRecent(resizedAt));
+      if (movedUp && !atEnd && follows.current) follow(!byUser);
       else if (atEnd && now.top > last.top && !follows.current) follow(true);
       last = now;
     };
@@ -31,15 +39,18 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, atFirst: b
     const resizes = new ResizeObserver(() => {
       if (follows.current || measure().end <= 0) follow(true);
       last = measure();
+      resizedAt = performance.now();
     });
     resizes.observe(element);
     resizes.observe(element.firstElementChild!);
-    element.addEventListener('scroll', onScroll);
-    element.addEventListener('wheel', onWheel, { passive: true });
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    element.addEventListener('scroll', onScroll, options);
+    element.addEventListener('wheel', onWheel, options);
+    for (const type of INPUTS) element.addEventListener(type, onInput, options);
     return () => {
       resizes.disconnect();
-      element.removeEventListener('scroll', onScroll);
-      element.removeEventListener('wheel', onWheel);
+      listening.abort();
     };
   }, [scroller, follow]);
 

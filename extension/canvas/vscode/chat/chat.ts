@@ -70,8 +70,8 @@ export class Chat extends Lifetime {
     const moved = conversation !== this.conversation;
     this.conversation = conversation;
     this.intent = moved ? intent : { ...this.intent, ...intent };
-    this.housing.changed(conversation);
     this.refresh();
+    this.housing.changed(conversation);
   }
 
   /** Call it when the housing is shown or hidden. */

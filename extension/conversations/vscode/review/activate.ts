@@ -50,7 +50,7 @@ export function activateReview(context: vscode.ExtensionContext, owners: Owners,
     pruneDaily(owners, context.globalState),
     ...branchCommands(conversations, reviews),
     conversationCommand(conversations, 'review', async ({ id }, scope?: Scope) => {
-      await showReview(await reviews.open(id), scope ?? {});
+      await showReview(await reviews.open(id, scope?.path), scope ?? {});
     }),
     conversationCommand(conversations, 'land', (conversation, form?: LandForm) =>
       land(conversation, backends, typeof form === 'string' ? form : undefined),

@@ -136,12 +136,12 @@ export class Reviews implements Disposable {
     return this.ready.get(id);
   }
 
-  /** Up to date when it resolves. */
-  async open(id: string): Promise<Review> {
+  /** Up to date when it resolves, unless it already lists `path`: the diff of one file follows the disk by itself. */
+  async open(id: string, path?: string): Promise<Review> {
     await this.conversations.loaded;
     const review = this.start(id);
     this.visit(id);
-    await (await review).refresh();
+    if (path === undefined || !(await review).changeAt(path)) await (await review).refresh();
     return review;
   }
 
