@@ -98,14 +98,13 @@ def main():
         port = str(free_port(plan["port"]))
         os.environ.update({name: value.replace("{port}", port) for name, value in plan["env"].items()})
         os.environ[MARK] = mark
-        sys.argv = [plan["program"], *plan["args"], "--host", "127.0.0.1", "--port", port]
+        sys.argv = [plan["program"], "--host", "127.0.0.1", "--port", port]
         announce_when_listening(port)
         # uvicorn raises the signal again once it has shut down, which by default would skip the clean-up.
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         threading.Thread(target=stop_with_supervisor, daemon=True).start()
         try:
-            run = runpy.run_path if plan["program"].endswith(".py") else runpy.run_module
-            run(plan["program"], run_name="__main__")
+            runpy.run_path(plan["program"], run_name="__main__")
         finally:
             kill_all()
             if stopping.is_set():

@@ -7,7 +7,7 @@ import type { Shell } from '../common/shell';
 
 export type CompanionName = 'gate' | 'runner' | 'supervisor' | 'warden';
 
-const SUPERVISOR_SCRIPTS = ['keeper.py', 'lean.py', 'server.py'];
+const SUPERVISOR_SCRIPTS = ['automation.py', 'keeper.py', 'lean.py', 'server.py'];
 
 /** Tries the Node that last ran the extension, then the user's own, then any that VS Code has installed since. */
 const POSIX_LAUNCHER = `#!/bin/sh

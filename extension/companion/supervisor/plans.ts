@@ -33,7 +33,7 @@ export async function serverPlan(launch: Launch, key: string, webhookUrl: string
     EXTENSIONS_PATH: layout.catalogue,
     AGENT_CANVAS_HOME: launch.home,
   };
-  return { program: layout.script('lean.py'), args: [], env, cleanUp };
+  return { program: layout.script('lean.py'), env, cleanUp };
 }
 
 export async function automationPlan(launch: Launch, key: string, server: Address): Promise<Plan> {
@@ -48,7 +48,7 @@ export async function automationPlan(launch: Launch, key: string, server: Addres
     storeKey,
     own: { url: 'http://127.0.0.1:{port}', key },
   });
-  return { program: 'uvicorn', args: ['openhands.automation.app:app'], env };
+  return { program: layoutOf(launch.home).script('automation.py'), env };
 }
 
 /** The service puts this path into shell commands without quoting it. */

@@ -24,9 +24,8 @@ const LAST_OUTPUT_MS = 500;
 
 /** What `keeper.py` runs. `{port}` in a value of `env` becomes the port that it gets. */
 export interface Plan {
-  /** A module's name, or a script's path. */
+  /** A script's path. */
   program: string;
-  args: string[];
   env: Record<string, string>;
   /** Called once it listens, or has failed to. */
   cleanUp?: () => Promise<void>;
