@@ -9,16 +9,17 @@ import { sharedServer } from '../support/server';
 import { until } from '../support/until';
 import { openWindow } from '../support/workbench';
 
-describe('containers and Cloud in a window', function () {
+describe('containers, servers and Cloud in a window', function () {
   this.timeout(300_000);
   const agent = new AcpAgent();
+  const repository = createRepository();
   let window: Awaited<ReturnType<typeof openWindow>>;
   let cloud: CloudStandIn;
 
   before(async () => {
     const { socket, settings } = await sharedPodman();
     window = await openWindow({
-      folder: createRepository().root,
+      folder: repository.root,
       env: { AGENT_CANVAS_HOME: scratchHome(), DOCKER_HOST: `unix://${socket}` },
       settings: {
         'agentCanvas.container.image': settings.image,
@@ -29,9 +30,31 @@ describe('containers and Cloud in a window', function () {
   });
   after(() => cloud?.close());
 
-  it('runs a task in a container, with a terminal into it', async () => {
+  const writing = (name) =>
+    ['bad', 'good'].map((kind) => ({ write: `${name}-${kind}.txt`, text: `${kind} ${name}\n` }));
+
+  /** Rejects one of the two files in the editor's diff, and lands the other from the chat. */
+  async function reviewAndLand(id, name) {
+    await window.execute('agentCanvas.review', id, { path: `${name}-bad.txt` });
+    await window.page
+      .locator('.view-line', { hasText: `bad ${name}` })
+      .first()
+      .waitFor();
+    await window.page.locator('.codelens-decoration a:visible', { hasText: 'Reject' }).first().click();
+    await window.page
+      .locator('.view-line', { hasText: `good ${name}` })
+      .first()
+      .waitFor();
+    await (await window.chat()).getByRole('button', { name: 'Land', exact: true }).click();
+    await window.pick(/As Uncommitted Changes/);
+    await until(() => repository.has(`${name}-good.txt`), 'the landing');
+    assert.equal(repository.has(`${name}-bad.txt`), false);
+    await window.execute('workbench.action.closeAllEditors');
+  }
+
+  it('runs a task in a container, with a terminal into it, and lands it', async () => {
     const task = {
-      prompt: agent.prompt('Say hello', { say: 'Hello from inside.' }),
+      prompt: agent.prompt('Say hello', ...writing('inside'), { say: 'Hello from inside.' }),
       agent: { command: agent.command },
     };
     const id = await window.evaluate(async ({ api }, given) => {
@@ -51,6 +74,24 @@ describe('containers and Cloud in a window', function () {
     await window.screenshot('container');
     await window.page.keyboard.type('exit\n');
     await screen.waitFor({ state: 'hidden' });
+    await reviewAndLand(id, 'inside');
+  });
+
+  it('approves, reviews and lands on an attached server', async () => {
+    const task = { prompt: agent.prompt('Write', ...writing('far')), agent: { command: agent.command } };
+    const id = await window.evaluate(
+      async ({ api }, [address, given]) => {
+        await api.attach({ name: 'Far', ...address });
+        const conversation = await api.start({ ...given, backend: 'Far', where: 'worktree', approvals: 'always' });
+        await conversation.show();
+        return conversation.id;
+      },
+      [(await sharedServer()).address, { ...task, folder: repository.root }],
+    );
+    const chat = await window.chat();
+    await chat.locator('vscode-button:not([disabled])', { hasText: 'Allow this kind' }).click();
+    await chat.getByText('2 files').first().waitFor();
+    await reviewAndLand(id, 'far');
   });
 
   it('signs in to Cloud, and starts on a chosen branch', async () => {

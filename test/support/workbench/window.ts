@@ -56,7 +56,8 @@ export class Window {
 
   /** Chooses the first row of the open quick pick that holds `text`. */
   async pick(text: string | RegExp): Promise<void> {
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first().click();
+    // A closed list keeps its rows, and the next list reuses them for other items.
+    await this.page.locator('.quick-input-list .monaco-list-row:visible', { hasText: text }).first().click();
   }
 
   /** Fills in the open input box and accepts it. */

@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { AcpAgent } from '../support/acp-agent';
+import { createRepository, Repository } from '../support/repository';
+import { scratchFolder } from '../support/scratch';
+import { until } from '../support/until';
+import { openWindow } from '../support/workbench';
+
+describe('A workspace of two folders', () => {
+  const agent = new AcpAgent();
+  const [first, second, remote] = [createRepository(), createRepository(), new Repository(scratchFolder('remote'))];
+  let window, id, files;
+
+  const begin = (command, ...args) => void window.execute(`agentCanvas.${command}`, id, ...args).catch(() => {});
+
+  before(async () => {
+    remote.git('init', '--bare');
+    second.git('remote', 'add', 'origin', remote.root);
+    const folder = join(scratchFolder(), 'two.code-workspace');
+    writeFileSync(folder, JSON.stringify({ folders: [first, second].map(({ root }) => ({ path: root })) }));
+    window = await openWindow({ folder, settings: { 'agentCanvas.defaultPlace': 'worktree' } });
+    await window.execute('agentCanvas.addAgent', { name: 'Either', command: agent.command });
+  });
+
+  it('starts a task in the folder that its chip names', async () => {
+    const chat = await window.chat();
+    await chat.getByRole('button', { name: basename(first.root) }).click();
+    await chat.getByRole('option', { name: basename(second.root) }).click();
+    await chat.getByRole('button', { name: /^Agent/ }).click();
+    await chat.getByRole('option', { name: 'Either' }).click();
+    const message = chat.getByRole('textbox', { name: 'Message', exact: true });
+    await message.fill(agent.prompt('Add a note', { write: 'note.txt', text: 'Noted\n' }, { say: 'It is noted.' }));
+    await message.press('Enter');
+    await chat.getByText('It is noted.').first().waitFor();
+    let directory;
+    [id, directory] = await window.evaluate(async ({ api }) => {
+      const [conversation] = await api.search('noted');
+      await conversation.settled();
+      return [conversation.id, conversation.directory];
+    });
+    files = new Repository(directory);
+    assert.ok(second.git('worktree', 'list').includes(directory));
+  });
+
+  it('updates, commits and pushes its branch', async () => {
+    second.commit({ 'later.txt': 'Later\n' });
+    await window.execute('agentCanvas.updateFromBase', id);
+    assert.equal(files.read('later.txt'), 'Later\n');
+    begin('commit');
+    await window.enter('Add the note');
+    await until(() => files.git('log', '-1', '--format=%s') === 'Add the note', 'the commit');
+    await window.execute('agentCanvas.push', id);
+    assert.equal(remote.git('show', `${files.git('branch', '--show-current')}:note.txt`), 'Noted');
+  });
+
+  it('takes a landing back', async () => {
+    begin('land');
+    await window.pick(/As Uncommitted Changes/);
+    await until(() => second.has('note.txt'), 'the landing');
+    await window.execute('agentCanvas.undoLand', id);
+    assert.equal(second.has('note.txt'), false);
+  });
+
+  it('exports it', async () => {
+    begin('export');
+    await window.pick('HTML');
+    await window.page.locator('.quick-input-list', { hasText: 'README.md' }).waitFor();
+    await window.page.keyboard.press('Enter');
+    const saved = () => readdirSync(first.root).find((name) => name.endsWith('.html'));
+    await until(() => saved() && first.read(saved()).includes('It is noted.'), 'the file');
+  });
+});
