@@ -6,6 +6,7 @@ import { ask, portable, sh } from './git';
 import type { Ledger, Sight } from './ledger';
 import { hasLanded, type CheckoutRecord } from './record';
 import { commitOnBranch } from './repository/commit';
+import { unpushedRepositories } from './repository/nested';
 import { setUp } from './repository/set-up';
 import { build, demolish } from './repository/worktree';
 import { closeStep } from './turns';
@@ -89,10 +90,20 @@ export async function remove(ledger: Ledger, record: CheckoutRecord): Promise<{ 
 async function seeForRemoval(ledger: Ledger, record: CheckoutRecord): Promise<Sight> {
   await ledger.editor?.save(record.root);
   const sight = await ledger.see(record);
-  if (!sight.unread.length) return sight;
+  if (sight.unread.length) {
+    throw new CanvasError(
+      'unreadable',
+      l10n.t('{0} cannot be read, so the worktree was left in place.', sight.unread.join(', ')),
+    );
+  }
+  const unpushed = sight.missing ? [] : await unpushedRepositories(ledger, sight.now);
+  if (!unpushed.length) return sight;
   throw new CanvasError(
-    'unreadable',
-    l10n.t('{0} cannot be read, so the worktree was left in place.', sight.unread.join(', ')),
+    'unpushed',
+    l10n.t(
+      '{0} is a repository with commits that exist nowhere else, so the worktree was left in place. Push them, or move or delete its .git.',
+      ledger.shell.path.join(record.root, unpushed[0]!),
+    ),
   );
 }
 

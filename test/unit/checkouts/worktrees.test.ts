@@ -137,6 +137,24 @@ describe('A worktree', () => {
     assert.match(repository.git('log', '--format=%s', checkout.branch), /Detached/);
   });
 
+  for (const [kind, make] of [
+    ['a nested repository', (origin) => `git clone -q '${origin}' 'sub/ação 1'`],
+    ['a submodule', (origin) => `git -c protocol.file.allow=always submodule add -q '${origin}' 'sub/ação 1'`],
+  ]) {
+    it(`stays while ${kind} has commits that exist nowhere else`, async () => {
+      const [checkout, origin] = [await checkOut(createRepository(), { place }), createRepository()];
+      origin.git('tag', 'v1');
+      await turn(checkout, '1', `git clone -q --depth 1 -b v1 'file://${origin.root}' tag; ${make(origin.root)}`);
+      const inner = new Repository(filesOf(checkout).path('sub/ação 1'));
+      inner.commit({ only: 'here\n' });
+      await assert.rejects(checkout.archive(), { code: 'unpushed', message: /ação 1 is a repository/ });
+      await assert.rejects(checkout.remove(), { code: 'unpushed' });
+      inner.git('push', '-q', 'origin', 'HEAD:refs/heads/saved');
+      await checkout.remove();
+      assert.deepEqual([existsSync(checkout.root), origin.git('show', 'saved:only')], [false, 'here']);
+    });
+  }
+
   it('leaves nothing behind when all has landed, and stays when git cannot save its work', async () => {
     const repository = createRepository();
     const landed = await checkOut(repository, { place });
