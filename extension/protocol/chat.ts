@@ -129,6 +129,8 @@ export interface EditorHost {
   /** Gives the paths to mention, for what was dragged from the editor's own views. */
   dropped(scope: Scope, uris: string[]): string[];
   pickFolder(choices: Choices): string | undefined;
+  /** Makes an empty one on this machine. */
+  newFolder(): string;
 }
 
 export interface ChatHost extends ConversationHost, ComposerHost, EditorHost {

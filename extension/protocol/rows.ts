@@ -12,6 +12,8 @@ export interface UserRow extends RowBase {
   kind: 'user';
   /** Counts the user's messages from 1, those of rewound turns too, so it is never used twice. */
   ordinal: number;
+  /** In ISO form, by the server's clock, which names no time zone. */
+  sentAt: string;
   text: string;
   /** Data URLs. */
   images?: string[];

@@ -69,5 +69,20 @@ describe('A workspace of two folders', () => {
     await window.page.keyboard.press('Enter');
     const saved = () => readdirSync(first.root).find((name) => name.endsWith('.html'));
     await until(() => saved() && first.read(saved()).includes('It is noted.'), 'the file');
+    assert.match(first.read(saved()), /\d{4}-\d\d-\d\d \d\d:\d\d/);
+  });
+
+  it('starts a task in a new empty folder', async () => {
+    await window.execute('agentCanvas.newConversation');
+    const chat = await window.chat();
+    await chat.getByRole('button', { name: /^Folder/ }).click();
+    await chat.getByRole('option', { name: 'New empty folder' }).click();
+    await chat.getByRole('button', { name: /^Folder: task-/ }).waitFor();
+    const message = chat.getByRole('textbox', { name: 'Message', exact: true });
+    await message.fill(agent.prompt('Sketch', { write: 'sketch.txt', text: 'Drawn' }, { say: 'It is sketched.' }));
+    await message.press('Enter');
+    await chat.getByText('It is sketched.').first().waitFor();
+    const directory = await window.evaluate(async ({ api }) => (await api.search('sketched'))[0].directory);
+    assert.deepEqual(readdirSync(directory), ['sketch.txt']);
   });
 });

@@ -1,5 +1,7 @@
 import * as l10n from '@vscode/l10n';
+import { mkdir, mkdtemp } from 'node:fs/promises';
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Backend } from '../backend';
 import { ContainerBackend } from '../containers/container-backend';
@@ -13,6 +15,13 @@ export function pickFolder(backend: Backend, start?: string): Promise<string | u
     canSelectFolders: true,
     canSelectFiles: false,
   });
+}
+
+/** For a task that belongs to no project. It is the user's, so it lies outside the folder that we may empty. */
+export async function newFolder(): Promise<string> {
+  const parent = join(homedir(), 'agent-tasks');
+  await mkdir(parent, { recursive: true });
+  return mkdtemp(join(parent, 'task-'));
 }
 
 export function pickFile(backend: Backend): Promise<string | undefined> {

@@ -57,6 +57,7 @@ const FOLDS: { [Kind in keyof Events]: Fold<Known<Kind>> } = {
       id,
       kind: 'user',
       ordinal: state.messages,
+      sentAt: event.timestamp,
       text,
       images,
       attachments,

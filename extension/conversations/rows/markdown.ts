@@ -10,13 +10,14 @@ function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`;
 }
 
-/** `details` adds thoughts, output and diffs. */
+/** `details` adds times, thoughts, output and diffs. */
 export function toMarkdown(rows: Row[], { details }: { details: boolean }): string {
   const blocks = rows.flatMap((row): string[] => {
     switch (row.kind) {
       case 'user':
         return [
           `## ${l10n.t('You')}`,
+          ...(details ? [`_${row.sentAt.slice(0, 16).replace('T', ' ')}_`] : []),
           row.text,
           ...(row.attachments ?? []).map((name) => `- ${name}`),
           `## ${l10n.t('Agent')}`,

@@ -70,6 +70,9 @@ export function PlaceChips({ home, task, choose }: Props) {
       pick: () => choose({ backend: id, folder: undefined, base: undefined }),
     }));
   const chooseFolder = (folder: string | undefined) => folder && choose({ folder, base: undefined });
+  // A folder that is no repository has no worktrees.
+  const startIn = (folder: string) =>
+    choose({ folder, base: undefined, where: task.where === 'worktree' ? 'folder' : task.where });
   const folders = () => [
     ...(isHere ? home.folders : []).map((folder) => ({
       label: folderName(folder),
@@ -77,6 +80,7 @@ export function PlaceChips({ home, task, choose }: Props) {
       checked: folder === task.folder,
       pick: () => chooseFolder(folder),
     })),
+    ...(isHere ? [{ label: l10n.t('New empty folder'), pick: () => attempt(host.newFolder().then(startIn)) }] : []),
     { label: l10n.t('Browse…'), pick: () => attempt(host.pickFolder(task).then(chooseFolder)) },
   ];
   const bases = async () => [

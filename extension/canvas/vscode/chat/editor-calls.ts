@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { uriOf } from '../../../backends/vscode/files';
-import { pickFolder } from '../../../backends/vscode/folder-picker';
+import { newFolder, pickFolder } from '../../../backends/vscode/folder-picker';
 import { REAL_FILES } from '../../../checkouts/vscode/editor';
 import { CanvasError } from '../../../common/errors';
 import type { EditorHost } from '../../../protocol/chat';
@@ -79,6 +79,7 @@ export function editorCalls(services: Services, finder: PathFinder): Answering<E
       });
     },
     pickFolder: (choices) => pickFolder(backendOf(services, choices), choices.folder),
+    newFolder,
   };
 }
 

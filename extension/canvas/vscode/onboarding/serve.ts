@@ -3,6 +3,7 @@ import { installPreset } from '../../../agents/acp/install';
 import { findPreset } from '../../../agents/acp/presets';
 import { findProfile } from '../../../agents/profiles/profiles';
 import type { Backend } from '../../../backends/backend';
+import { newFolder } from '../../../backends/vscode/folder-picker';
 import type { Work } from '../../../common/work';
 import type { Conversation } from '../../../conversations/conversation';
 import { onboardingChannel } from '../../../protocol/onboarding';
@@ -45,7 +46,7 @@ export function serveOnboarding(
       },
       cancel: (step) => running.get(step)?.abort(),
       async sayHello(agent, prompt) {
-        const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? (await emptyFolder(backend));
+        const folder = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? (await newFolder());
         const conversation = await conversations.start({ prompt, agent, folder, where: 'folder' });
         await agents.profiles.makeDefault(agent);
         await show(conversation);
@@ -57,12 +58,4 @@ export function serveOnboarding(
       },
     };
   });
-}
-
-/** A window with no folder can still say hello. */
-async function emptyFolder(backend: Backend): Promise<string> {
-  const { path, home } = await backend.shell();
-  const folder = path.join(home, 'hello');
-  await vscode.workspace.fs.createDirectory(vscode.Uri.file(folder));
-  return folder;
 }
