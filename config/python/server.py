@@ -1,6 +1,8 @@
 """The Agent Server, with a few corrections. It takes the server's own arguments."""
 
+import contextlib
 import logging
+import threading
 
 # Before the imports, which would otherwise add a handler that wraps at 80 columns and cuts keys past masking.
 logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
@@ -12,6 +14,7 @@ from openhands.sdk.conversation.impl.local_conversation import LocalConversation
 from openhands.sdk.conversation.state import ConversationState
 from openhands.sdk.event import ActionEvent, ObservationBaseEvent
 from openhands.sdk.event.conversation_state import ConversationStateUpdateEvent
+from openhands.sdk.extensions.installation.metadata import InstallationMetadata
 from openhands.sdk.skills import execute
 
 
@@ -80,7 +83,24 @@ def leave_commands_to_the_agent():
     execute._execute_inline_command = lambda command, *_, **__: f"[Run `{command}` to get what belongs here.]"
 
 
+def keep_addons_disabled():
+    """Listing what is installed rewrites its record. A request that read it just then would enable everything."""
+    lock, load, open_session = threading.RLock(), InstallationMetadata.load_from_dir, InstallationMetadata.open
+
+    @contextlib.contextmanager
+    def opening(*args, **kwargs):
+        with lock, open_session(*args, **kwargs) as session:
+            yield session
+
+    def loading(folder):
+        with lock:
+            return load(folder)
+
+    InstallationMetadata.open, InstallationMetadata.load_from_dir = staticmethod(opening), staticmethod(loading)
+
+
 leave_folders_alone()
+keep_addons_disabled()
 leave_commands_to_the_agent()
 # Settings can ask for a version that lacks what these correct.
 if hasattr(LocalConversation, "_condenser_for_switched_llm"):

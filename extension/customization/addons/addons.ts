@@ -23,11 +23,9 @@ export abstract class Addons {
 
   /** Each name once. A project's own wins, as it does in a conversation. */
   async list(directory?: string): Promise<Addon[]> {
-    const [found, installed, index] = await Promise.all([
-      this.found(directory),
-      this.installs.list(),
-      this.catalogue.index(),
-    ]);
+    // Both requests rewrite the server's record of what is disabled, which an attached server can lose if they overlap.
+    const found = await this.found(directory);
+    const [installed, index] = await Promise.all([this.installs.list(), this.catalogue.index()]);
     const addons = new Map<string, Addon>();
     for (const { name, description, ...offer } of index[this.kind]) {
       const words = 'triggers' in offer ? (offer.triggers as string[]) : [];

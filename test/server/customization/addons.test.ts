@@ -82,6 +82,13 @@ describe('skills and plugins', () => {
     );
   });
 
+  it('keeps a plugin disabled while many requests list it', async () => {
+    await plugins.install(createRepository(pluginFiles('audit')).root);
+    await plugins.setEnabled(await find(plugins, 'audit'), false);
+    for (let round = 0; round < 5; round++) await Promise.all(Array.from({ length: 30 }, () => plugins.list()));
+    assert.equal((await find(plugins, 'audit')).enabled, false);
+  });
+
   it('attaches a plugin from Git, and refuses to start with one that cannot be had', async () => {
     const repository = createRepository();
     const origin = pathToFileURL(createRepository(pluginFiles('remote', 'kit')).root).href;
