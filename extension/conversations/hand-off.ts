@@ -53,7 +53,13 @@ export async function branch(
 ): Promise<Conversation> {
   const earlier = await from.session.read(async (reader) => reader.before((await reader.existingTurn(turn)).position));
   const attachments = history(toMarkdown(earlier, { details: false }));
-  const where = from.summary.place === 'container' ? 'container' : 'worktree';
-  const task = { ...inherited(from.summary), prompt, attachments, where } as const;
-  return conversations.start(task, { from: { conversation: from, turn } }, work);
+  return conversations.start({ ...apartFrom(from), prompt, attachments }, { from: { conversation: from, turn } }, work);
 }
+
+/** A new conversation with a copy of the files as they are, which knows only its prompt. */
+export function startChild(conversations: Conversations, from: Conversation, prompt: string, work?: Work) {
+  return conversations.start({ ...apartFrom(from), prompt }, { from: { conversation: from, turn: 'now' } }, work);
+}
+
+const apartFrom = ({ summary }: Conversation) =>
+  ({ ...inherited(summary), where: summary.place === 'container' ? 'container' : 'worktree' }) as const;

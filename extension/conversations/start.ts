@@ -15,8 +15,8 @@ import type { Conversation } from './conversation';
 import { toListing, type Listing } from './listing';
 import { checkChoice, checkMarks } from './marks';
 import { checkMessage } from './message';
+import { CHILD_TOOL, SHOW_TOOL } from './openhands/client-tools';
 import { policyOf } from './openhands/policy';
-import { SHOW_TOOL } from './openhands/show-tool';
 import { NO_SLOT_MS } from './runs';
 import { oneLine } from './rows/clip';
 import { directoryInside, ownContainer, requireProgram, usesRuntime } from './sandbox';
@@ -31,8 +31,8 @@ export interface StartOptions {
   id?: string;
   title?: string;
   marks?: Partial<Marks>;
-  /** Works in that conversation's checkout, or with `turn` in a new worktree of it as it was before that turn. */
-  from?: { conversation: Conversation; turn?: number };
+  /** Works in that conversation's checkout, or with `turn` in a new worktree of it as it was before that turn, or is now. */
+  from?: { conversation: Conversation; turn?: number | 'now' };
 }
 
 export interface Starter extends Surroundings {
@@ -140,7 +140,7 @@ async function open(starter: Starter, opening: Opening, work: Work): Promise<Con
       : {
           ...launch.request,
           ...policyOf(approvals, directoryInside(backend, { place, directory })),
-          client_tools: plan ? [] : [SHOW_TOOL],
+          client_tools: plan ? [] : [SHOW_TOOL, CHILD_TOOL],
         };
   if (briefing) request.agent_launch_additions = withBriefing(request.agent_launch_additions ?? {}, briefing);
   if (inRuntime) request.conversation_runtime = 'docker';
@@ -206,7 +206,8 @@ async function checkOut(
     throw new CanvasError('no-folder', message);
   }
   const source = await from?.conversation.checkout();
-  const base = source ? { checkout: source, turn: await from!.conversation.turnKey(from!.turn!) } : task.base;
+  const turn = source && typeof from?.turn === 'number' ? await from.conversation.turnKey(from.turn) : undefined;
+  const base = source ? { checkout: source, turn } : task.base;
   const place: Place = task.where ?? (source ? 'worktree' : 'folder');
   return checkouts.create(await backend.shell(), { id, folder, place, title, base }, work);
 }

@@ -103,6 +103,8 @@ export interface ConversationHost {
   /** Both give the conversation that goes on, which may be a new one in the same checkout. */
   plan(conversation: string, prompt: string): string;
   build(conversation: string): string;
+  /** Gives the new conversation. */
+  startChild(conversation: string, prompt: string): string;
   find(conversation: string, text: string): number[];
   turnStat(conversation: string, turn: number): DiffStat | undefined;
 }

@@ -118,7 +118,8 @@ export interface Usage {
 
 /** One thing that an agent wants to do, exactly as it will happen. */
 export interface ProposedAction {
-  kind: 'command' | 'edit' | 'other';
+  /** A `delegation` is leave for all that a sub-agent then does. */
+  kind: 'command' | 'edit' | 'delegation' | 'other';
   /** The command line, or the tool's name and arguments. */
   detail: string;
   /** The agent's own account, which may mislead. */

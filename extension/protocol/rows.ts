@@ -78,6 +78,8 @@ export interface ToolRow extends RowBase {
   image?: string;
   /** What the agent wants the user to see. */
   shows?: { path?: string; line?: number; url?: string };
+  /** A task that the user can start as a child conversation. */
+  offers?: string;
   /** Set when the output or diff is cut short: the event that holds all of it. */
   clippedFrom?: string;
 }

@@ -20,6 +20,9 @@ describe('A workspace of two folders', () => {
     const folder = join(scratchFolder(), 'two.code-workspace');
     writeFileSync(folder, JSON.stringify({ folders: [first, second].map(({ root }) => ({ path: root })) }));
     window = await openWindow({ folder, settings: { 'agentCanvas.defaultPlace': 'worktree' } });
+    // code-server at times opens a workspace file for the first time without its folders.
+    const hasFolders = () => window.evaluate(({ vscode }) => vscode.workspace.workspaceFolders?.length === 2);
+    await until(async () => (await hasFolders()) || window.reload(), 'both folders');
     await window.execute('agentCanvas.addAgent', { name: 'Either', command: agent.command });
   });
 
@@ -43,7 +46,7 @@ describe('A workspace of two folders', () => {
     assert.ok(second.git('worktree', 'list').includes(directory));
   });
 
-  it('updates, commits and pushes its branch', async () => {
+  it('updates, commits, pushes and pulls its branch', async () => {
     second.commit({ 'later.txt': 'Later\n' });
     await window.execute('agentCanvas.updateFromBase', id);
     assert.equal(files.read('later.txt'), 'Later\n');
@@ -52,6 +55,21 @@ describe('A workspace of two folders', () => {
     await until(() => files.git('log', '-1', '--format=%s') === 'Add the note', 'the commit');
     await window.execute('agentCanvas.push', id);
     assert.equal(remote.git('show', `${files.git('branch', '--show-current')}:note.txt`), 'Noted');
+
+    const other = new Repository(scratchFolder('other'));
+    other.git('clone', '--branch', files.git('branch', '--show-current'), remote.root, '.');
+    other.commit({ 'theirs.txt': 'Theirs\n' });
+    other.git('push');
+    await window.execute('agentCanvas.pull', id);
+    assert.equal(files.read('theirs.txt'), 'Theirs\n');
+  });
+
+  it('opens its worktree in a new window', async () => {
+    const opening = window.page.context().waitForEvent('page');
+    await window.execute('agentCanvas.openInNewWindow', id);
+    const page = await opening;
+    await page.waitForURL(({ searchParams }) => searchParams.get('folder') === files.root, { waitUntil: 'commit' });
+    await page.close();
   });
 
   it('takes a landing back', async () => {

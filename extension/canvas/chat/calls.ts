@@ -2,6 +2,7 @@ import * as l10n from '@vscode/l10n';
 import defaults from '../../../config/defaults.json';
 import { CanvasError } from '../../common/errors';
 import { inBackground } from '../../common/log';
+import { startChild } from '../../conversations/hand-off';
 import { inherited } from '../../conversations/summary';
 import type { ComposerHost, ConversationHost } from '../../protocol/chat';
 import { isActive } from '../../protocol/stages';
@@ -35,6 +36,7 @@ export function conversationCalls({ conversations }: Services): Answering<Conver
     find: (id, text) => of(id).find(text),
     turnStat: (id, turn) => of(id).turnStat(turn),
     build: async (id) => (await conversations.build(of(id))).id,
+    startChild: async (id, prompt) => (await startChild(conversations, of(id), prompt)).id,
     // An agent's tools are fixed when it starts, so the planner is another conversation, which is told of this one.
     plan: async (id, prompt) => {
       const conversation = of(id);

@@ -12,3 +12,17 @@ export const SHOW_TOOL = {
     },
   },
 };
+
+/** The chat offers the task, and only the user starts it. */
+export const CHILD_TOOL = {
+  name: 'propose_child_conversation',
+  description:
+    'Offers the user a separate task that another agent can do in parallel, in its own copy of your files. It starts only if the user accepts, and you will not hear its result.',
+  parameters: {
+    type: 'object',
+    properties: {
+      task: { type: 'string', description: 'The whole task. The other agent sees nothing of this conversation.' },
+    },
+    required: ['task'],
+  },
+};

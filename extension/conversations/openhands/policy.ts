@@ -11,6 +11,11 @@ const CHANGING_GIT =
 const EDIT = '(?:^| )(?:create|str_replace|insert|undo_edit) ';
 const CONFIGURATION = String.raw`\.(?:git|github|vscode|devcontainer|husky|openhands|agents|claude|codex|gemini)[/\\]|\.(?:mcp\.json|envrc|npmrc) `;
 
+/** They run sub-agents, whose every request the server approves by itself. */
+export const UNATTENDED_TOOLS = ['task', 'delegate', 'workflow'];
+/** Editors that a profile can choose in place of `file_editor`. */
+const OTHER_EDITORS = ['apply_patch', 'write_file', 'edit'];
+
 /** The server reads no more of a call than this, less a margin, so a longer one could hide anything. */
 const LONGEST_READ = 29_000;
 
@@ -27,6 +32,7 @@ function ourPatterns(root: string): string[] {
     inCallTo('terminal', String.raw`>(?!&|>? ?/dev/null)|\bsed (?:\S+ )*?-\w*i| -delete\b| -exec`),
     inCallTo('file_editor', String.raw`${EDIT}(?=/|[a-z]:[/\\])(?!${inside}[/\\])`),
     inCallTo('file_editor', String.raw`${EDIT}${inside}\S*?[/\\](?:\.\.[/\\]|${CONFIGURATION})`),
+    inCallTo(`(?:${[...UNATTENDED_TOOLS, ...OTHER_EDITORS].join('|')})`, ''),
     `^.{${LONGEST_READ}}`,
   ];
 }

@@ -1,3 +1,4 @@
+import * as l10n from '@vscode/l10n';
 import type { ToolState } from '../../protocol/rows';
 import { oneLine } from './clip';
 import type { Transcript } from './transcript';
@@ -13,9 +14,9 @@ export function foldStatus(execution: string, transcript: Transcript): void {
   if (execution !== 'running') transcript.draft = undefined;
   if (execution === 'waiting_for_confirmation' && state.proposed.length > 0) {
     const actions = state.proposed.map(({ action }) => action);
-    state.requests = [
-      { id: state.proposed[0]!.id, title: oneLine(actions.map(({ detail }) => detail).join(' · ')), actions },
-    ];
+    const warning = actions.some(({ kind }) => kind === 'delegation') ? [l10n.t('A sub-agent that will not ask')] : [];
+    const title = oneLine([...warning, ...actions.map(({ detail }) => detail)].join(' · '));
+    state.requests = [{ id: state.proposed[0]!.id, title, actions }];
   }
   if (ENDS.has(execution)) endTurn(transcript, execution === 'finished' ? 'done' : 'interrupted');
 }

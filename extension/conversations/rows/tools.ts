@@ -1,7 +1,8 @@
 import type { ProposedAction, ProposedEdit } from '../../protocol/conversation';
 import type { ToolKind, ToolRow } from '../../protocol/rows';
 import { readContent } from '../message';
-import { SHOW_TOOL } from '../openhands/show-tool';
+import { CHILD_TOOL, SHOW_TOOL } from '../openhands/client-tools';
+import { UNATTENDED_TOOLS } from '../openhands/policy';
 import { clipOutput, inlineDiff, oneLine } from './clip';
 import type { Action, Known } from './events';
 
@@ -14,7 +15,7 @@ const KINDS: [RegExp, ToolKind][] = [
   [/^(Glob|Grep)/, 'search'],
   [/^Browser/, 'browser'],
   [/^MCPTool/, 'mcp'],
-  [/^(TaskAction|Delegate|StartChildConversation)/, 'delegate'],
+  [/^(TaskAction|Delegate|Workflow|StartChildConversation|ClientAction_propose_child)/, 'delegate'],
   [/^InvokeSkill/, 'skill'],
   [/SwitchLLM/, 'model'],
 ];
@@ -58,6 +59,7 @@ export function toolRow(event: Known<'ActionEvent'>): Omit<ToolRow, 'seq' | 'tur
     path: isFile ? path : undefined,
     shows:
       name === SHOW_TOOL.name ? { path, line: action?.line ?? undefined, url: action?.url ?? undefined } : undefined,
+    offers: (name === CHILD_TOOL.name && action?.task) || undefined,
   };
 }
 
@@ -103,5 +105,6 @@ export function proposalOf(event: Known<'ActionEvent'>, action: Action): Propose
   if (tool === 'command') return { kind: 'command', detail: action.command ?? '', ...about };
   const edit = tool === 'edit' || tool === 'plan' ? editOf(action) : undefined;
   if (edit) return { kind: 'edit', detail: edit.path, edit, ...about };
-  return { kind: 'other', detail: `${event.tool_name} ${action.patch ?? argumentsOf(event)}`, ...about };
+  const kind = UNATTENDED_TOOLS.includes(event.tool_name) ? 'delegation' : 'other';
+  return { kind, detail: `${event.tool_name} ${action.patch ?? argumentsOf(event)}`, ...about };
 }

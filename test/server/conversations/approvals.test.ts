@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { features } from '../../support/conversations';
+import { scriptedModel } from '../../support/model';
 import { createFile, editFile, runCommand } from '../../support/openhands-tools';
 import { scratchFolder } from '../../support/scratch';
 import { until } from '../../support/until';
@@ -103,6 +104,26 @@ describe('Approvals for the OpenHands agent', () => {
       '/.vscode/tasks.json',
     ]);
     assert.equal(repository.read('a.txt'), 'two\n');
+  });
+
+  it('asks before a sub-agent, which the server never holds, whatever the model rates it', async () => {
+    await window.agents.profiles.save({
+      name: 'Delegator',
+      tools: ['terminal', 'file_editor', 'task_tracker', 'task_tool_set'],
+    });
+    const inner = (await scriptedModel()).script(runCommand('touch made'), { text: 'The file is made.' });
+    const args = { description: 'Make it', prompt: inner.prompt(), security_risk: 'LOW' };
+    const steps = () => [{ tools: [{ name: 'task', args }] }, { text: 'Delegated.' }];
+    const { conversation, repository } = await startTask(window, steps, { agent: 'Delegator' });
+    assert.equal(await conversation.settled(), 'waiting');
+    const { id, title, actions } = conversation.detail.request;
+    assert.match(title, /^A sub-agent that will not ask/);
+    assert.deepEqual([actions[0].kind, inner.requests.length], ['delegation', 0]);
+
+    await conversation.answer(id, { allow: true });
+    assert.equal(await conversation.settled(), 'idle');
+    const row = (await rowsOf(conversation)).find(({ tool }) => tool === 'delegate');
+    assert.deepEqual([row.title, row.output, repository.has('made')], ['Make it', 'The file is made.', true]);
   });
 
   it('applies a changed mode, and refuses a misspelt one', async () => {

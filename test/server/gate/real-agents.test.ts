@@ -140,7 +140,9 @@ describe('the real agents, on a server of their own', () => {
         // The server holds back as much of a draft as its longest secret takes.
         const story = `Once upon a time ${Array.from({ length: 40 }, (_, count) => count).join(' ')}.`;
         const stopped = say('Tell a story.', { text: story, hold: new Hold() });
-        await until(() => conversation.draft?.text.includes('a time'), 'the reply to begin');
+        await until(() => conversation.draft?.text.includes('a time'), 'the reply to begin').catch(async (error) =>
+          assert.fail(`${error.message}\n${await conversation.markdown()}`),
+        );
         await conversation.stop();
         assert.equal(await stopped, 'idle');
         assert.deepEqual(await outline(conversation), [`agent: ${story}`, 'notice: Stopped']);

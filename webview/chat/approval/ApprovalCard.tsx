@@ -99,10 +99,13 @@ function heading(agent: string, { actions, questions }: ShownRequest): string {
 /** Past this, part of a command may lie below the fold of the card. */
 const GLANCE = { lines: 4, characters: 160 };
 
-function Action({ action: { edit, detail, summary }, openDiff }: { action: ShownAction; openDiff: () => void }) {
+function Action({ action: { kind, edit, detail, summary }, openDiff }: { action: ShownAction; openDiff: () => void }) {
   const lines = detail.split('\n').length;
   return (
     <div className="action">
+      {kind === 'delegation' && (
+        <strong>{l10n.t('The sub-agent will run commands and edit files without asking.')}</strong>
+      )}
       {edit ? (
         <>
           <div className="edited">

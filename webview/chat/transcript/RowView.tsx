@@ -8,6 +8,7 @@ import { useConversation } from '../state/chat';
 import { formatNumber } from '../words';
 import { Fallback } from './Fallback';
 import { Fold } from './Fold';
+import { OfferedTask } from './OfferedTask';
 import { Reply, Thought } from './Reply';
 import { ToolCall } from './ToolCall';
 import { TurnEnd } from './TurnEnd';
@@ -40,6 +41,7 @@ function ByKind({ row, revealed, thinking }: Props): ReactElement {
     case 'thought':
       return <Thought id={row.id} text={row.text} live={thinking} revealed={revealed} />;
     case 'tool':
+      if (row.offers && row.state === 'done') return <OfferedTask task={row.offers} />;
       return <ToolCall row={row} revealed={revealed} />;
     case 'tasks':
       return <Tasks {...row} />;

@@ -9,9 +9,11 @@ export interface Group {
   steps: Step[];
 }
 
-/** A diff, a screenshot or a plan is a result, and stays in view. */
+/** A diff, a screenshot, a plan or an offer is a result, and stays in view. */
 function isStep(row: Row | undefined): row is Step {
-  return row?.kind === 'thought' || (row?.kind === 'tool' && !row.diff && !row.image && row.tool !== 'plan');
+  return (
+    row?.kind === 'thought' || (row?.kind === 'tool' && !row.diff && !row.image && !row.offers && row.tool !== 'plan')
+  );
 }
 
 /** A group never crosses the edge of a page, so no row depends on a page that may not be loaded. */
