@@ -40,8 +40,10 @@ export class AcpRuntime implements Runtime {
   }
 
   async refresh(target: Target, conversation: Held): Promise<boolean> {
-    const { secrets } = await this.variables(target);
-    await replaceSecrets(target, conversation, secrets);
+    const { env, secrets } = await this.variables(target);
+    // The server holds the plain variables that it reads itself, such as an address, among the secrets.
+    const held = Object.entries(env).filter(([name]) => conversation.secret_registry?.secret_sources?.[name]);
+    await replaceSecrets(target, conversation, { ...Object.fromEntries(held), ...secrets });
     await new GateFolder(target.server.shell, conversation.id).renewSecrets(secrets);
     return true;
   }

@@ -138,11 +138,9 @@ describe('the real agents, on a server of their own', () => {
       it('stops cleanly', async () => {
         const { script, conversation, say } = await talkTo(name);
         // The server holds back as much of a draft as its longest secret takes.
-        const story = `Once upon a time ${Array.from({ length: 40 }, (_, count) => count).join(' ')}.`;
+        const story = `Once upon a time ${Array.from({ length: 120 }, (_, count) => count).join(' ')}.`;
         const stopped = say('Tell a story.', { text: story, hold: new Hold() });
-        await until(() => conversation.draft?.text.includes('a time'), 'the reply to begin').catch(async (error) =>
-          assert.fail(`${error.message}\n${await conversation.markdown()}`),
-        );
+        await until(() => conversation.draft?.text.includes('a time'), 'the reply to begin');
         await conversation.stop();
         assert.equal(await stopped, 'idle');
         assert.deepEqual(await outline(conversation), [`agent: ${story}`, 'notice: Stopped']);
@@ -261,7 +259,8 @@ describe('the real agents, on a server of their own', () => {
     for (const name of Object.keys(realAgents)) {
       it(`${name} keeps its memory`, async () => {
         const { script, conversation, say } = await talkTo(name);
-        assert.equal(await say('What do you remember?', { text: 'Everything.' }), 'idle');
+        const status = await say('What do you remember?', { text: 'Everything.' });
+        assert.equal(status, 'idle', await conversation.markdown());
         assert.deepEqual(await outline(conversation), ['agent: Everything.']);
         assert.match(told(script), /quince.*marmalade/s);
         assert.doesNotMatch(told(script), /durian/i);
