@@ -12,6 +12,9 @@ import { arrange, pickFilters, pickGrouping, USUAL, type Arrangement, type Group
 
 /** Rows that a group shows before "Show more". */
 const PAGE = 500;
+/** The first drawing has only these, since the editor takes longer for a page than for all else at its start. */
+const FIRST_SCREEN = 40;
+const FIRST_SCREEN_MS = 500;
 const REST_MS = 150;
 const STORED = 'arrangement.1';
 
@@ -42,6 +45,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
   readonly onDidChangeTreeData = this.changes.event;
   readonly view: vscode.TreeView<Node>;
   private readonly expanded = new Set<string>();
+  private page = FIRST_SCREEN;
 
   constructor(
     private readonly conversations: Conversations,
@@ -72,6 +76,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
       summaries.length > 0 && groups.length === 0
         ? l10n.t('All conversations are archived or filtered out.')
         : undefined;
+    if (this.page < PAGE && groups.some(({ members }) => members.length > this.page)) void this.showWholePages();
     return groups.map((group) => ({ kind: 'group', group }));
   }
 
@@ -86,7 +91,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
         collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
       };
     }
-    const title = l10n.t('Show {0} more', members.length - PAGE);
+    const title = l10n.t('Show {0} more', members.length - this.page);
     return { label: title, command: { title, command: 'agentCanvas.showMore', arguments: [id] } };
   }
 
@@ -114,6 +119,12 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
     void this.redraw();
   }
 
+  private async showWholePages(): Promise<void> {
+    await sleep(FIRST_SCREEN_MS);
+    this.page = PAGE;
+    await this.redraw();
+  }
+
   private readonly redraw = coalesce('Drawing the tree', async () => {
     this.changes.fire();
     await sleep(REST_MS);
@@ -121,7 +132,7 @@ export class ConversationTree extends Lifetime implements vscode.TreeDataProvide
 
   /** A child sits under its parent where both are in the group, and is never hidden in another state's group. */
   private rowsOf(group: Group): Node[] {
-    const shown = this.expanded.has(group.id) ? group.members : group.members.slice(0, PAGE);
+    const shown = this.expanded.has(group.id) ? group.members : group.members.slice(0, this.page);
     const nodes = new Map(
       shown.map((summary) => [
         summary.id,

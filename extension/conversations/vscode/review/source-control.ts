@@ -70,13 +70,15 @@ export class AgentChanges implements Disposable {
     const state = kept ? 'kept' : 'pending';
     group.label = `${counts(statOf(changes))}  ${kept ? l10n.t('Kept, not landed: {0}', title) : title}`;
     group.contextValue = `${state} ${review.checkout.place}`;
+    // The editor compares a command's arguments by identity, and would draw every row again.
+    const commands = new Map((group.resourceStates as Row[]).map(({ path, command }) => [path, command]));
     const row = (path: string, mark: Mark, tooltip: string): Row => ({
       conversation,
       path,
       resourceUri: vscode.Uri.from({ scheme: ROW_SCHEME, path: `/${path}`, query: mark }),
       contextValue: mark === '!' ? 'unread' : state,
       decorations: { strikeThrough: mark === 'D', tooltip },
-      command: { title: l10n.t('Open Changes'), command: 'agentCanvas.review', arguments: [conversation, { path }] },
+      command: commands.get(path) ?? { title: l10n.t('Open Changes'), command: 'agentCanvas.review', arguments: [conversation, { path }] },
     });
     group.resourceStates = [
       ...changes.map((change) => row(change.path, markOf(change), tooltipOf(change))),
