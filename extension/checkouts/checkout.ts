@@ -5,7 +5,7 @@ import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
 import type { DiffStat, Place } from '../protocol/conversation';
 import { land, seeSaved, undoLanding, update, type Landing, type LandOptions } from './landing';
-import type { Ledger, View } from './ledger';
+import type { Cause, Ledger, View } from './ledger';
 import { archive, ensurePresent, remove, seePresent } from './lifecycle';
 import { hasLanded, type CheckoutRecord } from './record';
 import { collectCommits, pull, push, type Pushed } from './repository/branch';
@@ -31,7 +31,7 @@ export class Checkout {
   /** What a container needs to see. */
   readonly mounts: Mount[];
   /** `pending` may have changed: a turn ended, or work was kept, rejected, restored or landed, or is being watched. */
-  readonly onDidChange: Event;
+  readonly onDidChange: Event<Cause>;
   private readonly watcher: Watcher;
 
   constructor(readonly ledger: Ledger) {
@@ -100,8 +100,8 @@ export class Checkout {
   }
 
   /** `pending`, and whether there is anything to land. */
-  async standing(): Promise<{ changes: DiffStat; unlanded: boolean }> {
-    const view = await this.ledger.view();
+  async standing({ rescan }: { rescan: boolean }): Promise<{ changes: DiffStat; unlanded: boolean }> {
+    const view = (!rescan && this.ledger.latest) || (await this.ledger.view());
     const unlanded = this.place !== 'folder' && (await this.unlanded(view)).length > 0;
     return { changes: statOf(view.changes), unlanded };
   }

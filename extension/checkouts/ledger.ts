@@ -28,6 +28,9 @@ export interface View extends Sight {
   changes: FileChange[];
 }
 
+/** The record was saved, or a write was seen. Only then is the latest view known to be up to date. */
+export type Cause = 'saved' | 'seen';
+
 const SEE = sh`
 missing=; snapshot; WORK=$T; cd "$T"
 blend "${'${SETTLED:-$now}'}" "$KEEP" "$now"
@@ -39,9 +42,10 @@ const LIST = sh`${COMPARE}${SEE}[ "$blended..$now" = "$KNOWN" ] || compare "$ble
 /** Reads and changes one checkout's record together with its files. Every window and the runner has one. */
 export class Ledger {
   readonly store: Store;
-  readonly changed = new Emitter();
+  readonly changed = new Emitter<Cause>();
   /** Every view, whoever asked for it. */
   readonly viewed = new Emitter<View>();
+  latest: View | undefined;
   private readonly writers = pLimit(1);
   private readonly readers = pLimit(1);
   private nextView: Promise<View> | undefined;
@@ -90,7 +94,7 @@ export class Ledger {
     return (this.nextView ??= this.readers(async () => {
       await Promise.resolve();
       this.nextView = undefined;
-      const view = await this.viewOf(await this.read());
+      const view = (this.latest = await this.viewOf(await this.read()));
       this.viewed.fire(view);
       return view;
     }));
@@ -132,7 +136,7 @@ export class Ledger {
   async save(record: CheckoutRecord): Promise<void> {
     await recordFile(this.shell, record.id).write(record);
     this.record = record;
-    this.changed.fire();
+    this.changed.fire('saved');
   }
 
   /** Takes the user's edits into the record, so that `sight` is what it starts from. */

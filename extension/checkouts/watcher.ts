@@ -43,7 +43,7 @@ export class Watcher {
       this.due = false;
       const began = performance.now();
       const changed = await this.hasChanged();
-      if (changed) this.ledger.changed.fire();
+      if (changed) this.ledger.changed.fire('seen');
       // A build that writes only ignored files must not keep a core busy.
       pause = changed ? GATHER_MS : performance.now() - began;
     }

@@ -19,6 +19,7 @@ export class Upkeep implements Disposable {
   /** The change of status whose checkpoint has been tried on this connection. One that failed is tried on the next. */
   private triedSeq?: number;
   private capping = false;
+  private rescan = false;
 
   constructor(
     private readonly session: Session,
@@ -68,7 +69,10 @@ export class Upkeep implements Disposable {
     // A remote backend that has reconnected has a new object for it.
     if (checkout && checkout !== this.heard?.checkout) {
       this.heard?.subscription.dispose();
-      this.heard = { checkout, subscription: checkout.onDidChange(() => void this.measure()) };
+      this.heard = {
+        checkout,
+        subscription: checkout.onDidChange((cause) => (cause === 'seen' ? this.count() : this.measure())),
+      };
     }
     return checkout;
   }
@@ -100,8 +104,15 @@ export class Upkeep implements Disposable {
     }
   }
 
-  private readonly measure = coalesce('Counting changes', async () => {
-    const standing = await (await this.checkout())?.standing();
+  private measure(): Promise<void> {
+    this.rescan = true;
+    return this.count();
+  }
+
+  private readonly count = coalesce('Counting changes', async () => {
+    const { rescan } = this;
+    this.rescan = false;
+    const standing = await (await this.checkout())?.standing({ rescan });
     const { outbox } = this.session;
     const { changes, unlanded } = outbox.contents;
     if (standing && !isDeepStrictEqual(standing, { changes, unlanded }))

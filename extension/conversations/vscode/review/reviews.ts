@@ -39,7 +39,7 @@ export class Review implements Disposable {
     this.lifetime = new Lifetime(
       checkout.watch(),
       checkout.ledger.viewed.event((view) => this.take(view)),
-      checkout.onDidChange(() => inBackground('Listing changes', this.refresh())),
+      checkout.onDidChange((cause) => cause === 'saved' && inBackground('Listing changes', this.refresh())),
     );
   }
 
