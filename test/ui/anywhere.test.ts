@@ -112,4 +112,15 @@ describe('containers, servers and Cloud in a window', function () {
     await window.screenshot('cloud');
     assert.equal([...cloud.conversations.values()][0].selected_branch, 'develop');
   });
+
+  it('shares, pauses and resumes it', async () => {
+    const [stored] = cloud.conversations.values();
+    void window.execute('agentCanvas.shareCloudConversation').catch(() => {});
+    await window.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Copy Public Link' }).click();
+    await until(() => stored.public, 'the link');
+    await window.execute('agentCanvas.pauseCloudSandbox');
+    assert.equal(stored.sandbox_status, 'PAUSED');
+    await window.execute('agentCanvas.resumeCloudSandbox');
+    assert.equal(stored.sandbox_status, 'RUNNING');
+  });
 });
