@@ -10,14 +10,18 @@ import type { FoldState } from './rows/transcript';
 import { hasWork, type Runs } from './runs';
 import type { Session } from './session';
 
+const RETRY_MS = Array.from({ length: 12 }, (_, failures) => 250 * 2 ** failures);
+
 /** What a conversation needs done as it goes, whether or not anyone looks at it. */
 export class Upkeep implements Disposable {
   private following?: Lifetime;
   private heard?: { checkout: Checkout; subscription: Disposable };
   /** What the outbox was last worked off against. */
   private pumpedAt = '';
-  /** The change of status whose checkpoint has been tried on this connection. One that failed is tried on the next. */
+  /** The change of status whose checkpoint has been tried on this connection. */
   private triedSeq?: number;
+  private failures = 0;
+  private retry?: Lifetime;
   private capping = false;
   private rescan = false;
 
@@ -44,7 +48,7 @@ export class Upkeep implements Disposable {
       return;
     }
 
-    if (this.isDue(state)) void this.checkpoint();
+    if (this.due !== undefined && this.due !== this.triedSeq) void this.checkpoint();
     const overCap = state.execution === 'running' && cost >= spendingCap;
     if (overCap && !this.capping) {
       inBackground('Stopping at the cap', this.runs.stop(l10n.t('Held back, because the spending cap was reached.')));
@@ -55,12 +59,15 @@ export class Upkeep implements Disposable {
   /** Takes the checkpoint that the latest change of status calls for, if it is still due. */
   readonly checkpoint = coalesce('A checkpoint', async () => {
     const { session } = this;
-    const { feed } = session;
-    if (!feed?.live || !this.isDue(feed.transcript.state)) return;
-    const state = { ...feed.transcript.state };
-    this.triedSeq = state.executionSeq;
-    await this.take(state);
-    session.adopt({ ...session.listing, checkpointedSeq: state.executionSeq });
+    const executionSeq = this.due;
+    if (executionSeq === undefined) return;
+    if (executionSeq !== this.triedSeq) this.failures = 0;
+    this.triedSeq = executionSeq;
+    await this.take({ ...session.feed!.transcript.state, executionSeq }).catch((error: unknown) => {
+      this.tryLater();
+      throw error;
+    });
+    session.adopt({ ...session.listing, checkpointedSeq: executionSeq });
   });
 
   /** The checkout, whose changes from now on reach the summary. */
@@ -79,11 +86,25 @@ export class Upkeep implements Disposable {
 
   dispose(): void {
     this.follow(false);
+    this.retry?.dispose();
     this.heard?.subscription.dispose();
   }
 
-  private isDue({ executionSeq }: FoldState): boolean {
-    return executionSeq !== this.triedSeq && executionSeq !== this.session.listing.checkpointedSeq;
+  /** The place in the log of a change of status that has had no checkpoint. One that was never logged lies between two. */
+  private get due(): number | undefined {
+    const { feed, listing } = this.session;
+    if (!feed?.live) return undefined;
+    const place = feed.transcript.state.executionSeq + (feed.lapsed ? 0.5 : 0);
+    return place === listing.checkpointedSeq ? undefined : place;
+  }
+
+  /** Until a turn has its closing checkpoint, the user's edits count as the agent's. */
+  private tryLater(): void {
+    this.retry?.dispose();
+    const delayMs = RETRY_MS[this.failures++];
+    if (delayMs === undefined || this.session.disposed) return;
+    const timer = setTimeout(() => void this.checkpoint().then(() => retry.dispose()), delayMs).unref();
+    const retry = (this.retry = new Lifetime(this.session.hold(), { dispose: () => clearTimeout(timer) }));
   }
 
   private async take(state: FoldState): Promise<void> {

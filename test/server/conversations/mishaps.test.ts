@@ -49,7 +49,7 @@ describe('A step that goes wrong', () => {
 
   it('shows a turn as failed when the server cannot store its end, and goes on afterwards', async () => {
     const hold = new Hold();
-    const { conversation } = await startTask(window, () => [{ text: 'One.', hold }, { text: 'Two.' }]);
+    const { conversation, repository } = await startTask(window, () => [{ text: 'One.', hold }, { text: 'Two.' }]);
     await hold.reached;
     // As on a full disk, neither an event nor the state can be written.
     const stored = join(layoutOf(window.shell.home).server, 'conversations', conversation.id.replaceAll('-', ''));
@@ -58,11 +58,30 @@ describe('A step that goes wrong', () => {
     hold.release();
     await until(() => conversation.summary.status === 'failed', 'the failure');
     assert.match(conversation.summary.activity!, /disk has room/);
+    await conversation.settled();
+    repository.write({ 'mine.txt': 'Mine\n' });
+    assert.deepEqual(await (await conversation.checkout()).changes(), []);
     rmSync(stored);
     renameSync(`${stored}-away`, stored);
     await conversation.send({ text: 'Again' });
     assert.equal(await conversation.settled(), 'idle');
     assert.deepEqual(await textsOf(conversation, 'agent'), ['Two.']);
+  });
+
+  it("tries a turn's closing checkpoint again, so that the user's next edit stays theirs", async () => {
+    const hold = new Hold();
+    const { conversation, repository } = await startTask(window, () => [{ text: 'One.', hold }]);
+    await hold.reached;
+    const checkout = await conversation.checkout();
+    const store = checkout.ledger.store.path;
+    renameSync(store, `${store}-away`);
+    hold.release();
+    await conversation.settled();
+    assert.equal((await checkout.ledger.read()).settled, undefined);
+    renameSync(`${store}-away`, store);
+    await until(async () => (await checkout.ledger.read()).settled, 'the checkpoint', 20_000);
+    repository.write({ 'mine.txt': 'Mine\n' });
+    assert.deepEqual(await checkout.changes(), []);
   });
 
   it('keeps a message that could not be sent when a later one takes its number', async () => {
