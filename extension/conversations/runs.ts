@@ -17,6 +17,7 @@ import type { Session, Step } from './session';
 const WINDING_UP_MS = 25;
 export const NO_SLOT_MS = 1000;
 const FAILED_CALL_MS = 3000;
+const LATE_MESSAGE_MS = 1500;
 const GOAL_ROUNDS = 10;
 
 export const isRunning = (state: FoldState) => state.goal === 'running' || isActive(statusOf(state.execution));
@@ -218,11 +219,21 @@ export class Runs {
     const owed = outbox.contents.runAfter !== undefined && message?.ordinal === undefined;
     if (!owed && !message) return;
     await this.prepare(step);
+    if (message?.ordinal !== undefined && (await this.arrivesLate(step, message.ordinal))) return this.advance(step);
     if (!owed) await this.deliver(step, message!.id);
     if (outbox.contents.runAfter === undefined) return;
     await step.driver.prepareRun?.();
     Object.assign(step.feed, { awaitsRun: true, lapsed: false });
     await this.run(step).finally(() => (step.feed.awaitsRun = false));
+  }
+
+  /** The server goes on with a message whose request was cut off, and may have had to load the agent first. */
+  private async arrivesLate(step: Step, ordinal: number): Promise<boolean> {
+    await sleep(LATE_MESSAGE_MS);
+    // Setting the policy waits for the conversation's lock, which the server holds while it takes a message in.
+    await step.driver.setApprovals(this.session.listing.summary.approvals);
+    await step.feed.sync(step.server);
+    return step.state.messages >= ordinal;
   }
 
   private async run(step: Step): Promise<void> {

@@ -104,6 +104,22 @@ describe('A step that goes wrong', () => {
     );
   });
 
+  it('does not send a message again that the server was still taking in when the line dropped', async () => {
+    const { conversation } = await startTask(window, () => [{ text: 'One.' }, { text: 'Two.' }, { text: 'Three.' }]);
+    await conversation.settled();
+    const { outbox, feed } = conversation.session;
+    await outbox.update((contents) => {
+      contents.queue.push({ id: 'late', text: 'Late', ordinal: 2 });
+      contents.runAfter = feed!.transcript.state.seq;
+    });
+    await sleep(400);
+    const message = { role: 'user', content: [{ type: 'text', text: 'Late' }] };
+    await conversation.backend.server.client.conversations.sendEvent(conversation.id, message, { run: false });
+    await conversation.settled();
+    assert.deepEqual((await textsOf(conversation, 'user')).slice(1), ['Late']);
+    assert.deepEqual(await textsOf(conversation, 'agent'), ['One.', 'Two.']);
+  });
+
   it('shows a request again when its denial never reached the server', async () => {
     const { conversation } = await startTask(window, () => [runCommand('touch made'), { text: 'Fine.' }], {
       approvals: 'always',
