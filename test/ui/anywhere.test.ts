@@ -77,23 +77,6 @@ describe('containers, servers and Cloud in a window', function () {
     await reviewAndLand(id, 'inside');
   });
 
-  it('approves, reviews and lands on an attached server', async () => {
-    const task = { prompt: agent.prompt('Write', ...writing('far')), agent: { command: agent.command } };
-    const id = await window.evaluate(
-      async ({ api }, [address, given]) => {
-        await api.attach({ name: 'Far', ...address });
-        const conversation = await api.start({ ...given, backend: 'Far', where: 'worktree', approvals: 'always' });
-        await conversation.show();
-        return conversation.id;
-      },
-      [(await sharedServer()).address, { ...task, folder: repository.root }],
-    );
-    const chat = await window.chat();
-    await chat.locator('vscode-button:not([disabled])', { hasText: 'Allow this kind' }).click();
-    await chat.getByText('2 files').first().waitFor();
-    await reviewAndLand(id, 'far');
-  });
-
   it('signs in to Cloud, and starts on a chosen branch', async () => {
     cloud = await new CloudStandIn((await sharedServer()).address).listen();
     await window.runCommand('Agent Canvas: New Cloud Conversation…');
@@ -122,5 +105,23 @@ describe('containers, servers and Cloud in a window', function () {
     assert.equal(stored.sandbox_status, 'PAUSED');
     await window.execute('agentCanvas.resumeCloudSandbox');
     assert.equal(stored.sandbox_status, 'RUNNING');
+  });
+
+  // Last, since this is also the server behind Cloud's stand-in, and would list its conversation first.
+  it('approves, reviews and lands on an attached server', async () => {
+    const task = { prompt: agent.prompt('Write', ...writing('far')), agent: { command: agent.command } };
+    const id = await window.evaluate(
+      async ({ api }, [address, given]) => {
+        await api.attach({ name: 'Far', ...address });
+        const conversation = await api.start({ ...given, backend: 'Far', where: 'worktree', approvals: 'always' });
+        await conversation.show();
+        return conversation.id;
+      },
+      [(await sharedServer()).address, { ...task, folder: repository.root }],
+    );
+    const chat = await window.chat();
+    await chat.locator('vscode-button:not([disabled])', { hasText: 'Allow this kind' }).click();
+    await chat.getByText('2 files').first().waitFor();
+    await reviewAndLand(id, 'far');
   });
 });

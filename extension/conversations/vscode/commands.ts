@@ -55,6 +55,7 @@ export function registerCommands(conversations: Conversations, agents: Agents): 
       const typed = await vscode.window.showInputBox({
         prompt: l10n.t('The first message of the new branch'),
         value: row.text,
+        ignoreFocusOut: true,
       });
       if (!typed) return;
       // An input box drops line breaks, which an unchanged message should keep.

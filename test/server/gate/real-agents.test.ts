@@ -116,7 +116,8 @@ describe('the real agents, on a server of their own', () => {
         assert.equal(await conversation.settled(), 'idle');
         assert.equal(repository.has('denied.txt'), false);
         assert.match(told(script), /Too many files/);
-        assert.deepEqual(await outline(conversation), ['edit denied', 'agent: Understood.']);
+        // A quick agent replies to the bare denial before it is interrupted to hear the reason.
+        assert.match((await outline(conversation)).join('\n'), /^edit denied\nagent: (Understood\.){1,2}$/);
       });
 
       it('asks about a command but not an edit in risky mode', async () => {

@@ -78,7 +78,11 @@ export class AgentChanges implements Disposable {
       resourceUri: vscode.Uri.from({ scheme: ROW_SCHEME, path: `/${path}`, query: mark }),
       contextValue: mark === '!' ? 'unread' : state,
       decorations: { strikeThrough: mark === 'D', tooltip },
-      command: commands.get(path) ?? { title: l10n.t('Open Changes'), command: 'agentCanvas.review', arguments: [conversation, { path }] },
+      command: commands.get(path) ?? {
+        title: l10n.t('Open Changes'),
+        command: 'agentCanvas.review',
+        arguments: [conversation, { path }],
+      },
     });
     group.resourceStates = [
       ...changes.map((change) => row(change.path, markOf(change), tooltipOf(change))),
