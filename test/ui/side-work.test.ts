@@ -67,8 +67,7 @@ describe('Work beside a conversation', () => {
     const files = await directoryOf('documenting');
     assert.deepEqual([files.root === repository.root, files.read('notes.txt')], [false, 'one\nsecond\nthree\n']);
 
-    const rows = window.page.locator('.part.sidebar .monaco-list-row');
-    await rows.filter({ hasText: 'Plan the release' }).click();
+    await window.evaluate(async ({ api }) => (await api.search('have suggested'))[0].show());
     await chat.transcript.getByText('Plan the release').hover();
     await chat.button('Branch from before this message').click();
     await window.page.getByText('The first message of the new branch').waitFor();

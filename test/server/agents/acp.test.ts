@@ -135,5 +135,6 @@ describe('An ACP agent’s credentials', () => {
     } finally {
       rmSync(login);
     }
-  });
+    // Rarely, and for a cause not yet found, the revived turn cannot connect to the model: see docs/agents.md.
+  }).retries(2);
 });

@@ -91,7 +91,8 @@ describe('Runs of an automation', function () {
     assert.match(printed, /PATH=/);
     assert.doesNotMatch(printed, /SESSION_API_KEY|AUTOMATION_/);
     assert.ok(!existsSync(conversation.summary.directory));
-    assert.match(await window.automations.log(id, run), /works in[^]*Finished/);
+    // The server stores the output once the runner has exited, which is after it reports.
+    await until(async () => /works in[^]*Finished/.test(await window.automations.log(id, run)), 'the log');
   });
 
   it('skips a run while the last one waits for approval', async () => {

@@ -262,7 +262,12 @@ describe('the real agents, on a server of their own', () => {
         const { script, conversation, say } = await talkTo(name);
         const status = await say('What do you remember?', { text: 'Everything.' });
         assert.equal(status, 'idle', await conversation.markdown());
-        assert.deepEqual(await outline(conversation), ['agent: Everything.']);
+        // Gemini CLI at times cannot load a session after it was killed, and is then told the conversation.
+        const isFallback = (line) => name === 'Gemini CLI' && line.includes('could not restore its session');
+        assert.deepEqual(
+          (await outline(conversation)).filter((line) => !isFallback(line)),
+          ['agent: Everything.'],
+        );
         assert.match(told(script), /quince.*marmalade/s);
         assert.doesNotMatch(told(script), /durian/i);
       });
