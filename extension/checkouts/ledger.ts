@@ -28,7 +28,7 @@ export interface View extends Sight {
   changes: FileChange[];
 }
 
-/** The record was saved, or a write was seen. Only then is the latest view known to be up to date. */
+/** After `seen`, a write to the files, the latest view is up to date. After `saved`, a change of the record, it is not. */
 export type Cause = 'saved' | 'seen';
 
 const SEE = sh`

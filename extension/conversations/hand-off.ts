@@ -57,8 +57,8 @@ export async function branch(
 }
 
 /** A new conversation with a copy of the files as they are, which knows only its prompt. */
-export function startChild(conversations: Conversations, from: Conversation, prompt: string, work?: Work) {
-  return conversations.start({ ...apartFrom(from), prompt }, { from: { conversation: from, turn: 'now' } }, work);
+export function startChild(conversations: Conversations, from: Conversation, prompt: string) {
+  return conversations.start({ ...apartFrom(from), prompt }, { from: { conversation: from, turn: 'now' } });
 }
 
 const apartFrom = ({ summary }: Conversation) =>

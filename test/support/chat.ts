@@ -1,4 +1,5 @@
 import type { Frame } from 'playwright-core';
+import type { Window } from './workbench';
 
 /** The parts of a chat, by what a user sees of them. */
 export function partsOf(frame: Frame) {
@@ -25,4 +26,12 @@ export function partsOf(frame: Frame) {
         .nth(count - 1)
         .waitFor(),
   };
+}
+
+/** Closes the editors, and leaves the chat ready for a new task for OpenHands. */
+export async function startAfresh(window: Window, chat: ReturnType<typeof partsOf>) {
+  await window.execute('workbench.action.closeAllEditors');
+  await window.execute('agentCanvas.newConversation', { agent: 'OpenHands' });
+  await chat.frame.locator('.welcome').waitFor();
+  await chat.button('Agent: OpenHands').waitFor();
 }

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { AcpAgent } from '../support/acp-agent';
 import { scriptedModelValues } from '../support/agents';
-import { partsOf } from '../support/chat';
+import { partsOf, startAfresh } from '../support/chat';
 import { scriptedModel } from '../support/model';
 import { editFile, runCommand } from '../support/openhands-tools';
 import { createRepository } from '../support/repository';
@@ -38,10 +38,7 @@ describe('The chat', () => {
   });
 
   beforeEach(async () => {
-    await window.execute('workbench.action.closeAllEditors');
-    await window.execute('agentCanvas.newConversation', { agent: 'OpenHands' });
-    await chat.frame.locator('.welcome').waitFor();
-    await chat.button('Agent: OpenHands').waitFor();
+    await startAfresh(window, chat);
     await chat.message.fill('');
   });
 

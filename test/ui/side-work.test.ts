@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { scriptedModelValues } from '../support/agents';
-import { partsOf } from '../support/chat';
+import { partsOf, startAfresh } from '../support/chat';
 import { scriptedModel } from '../support/model';
 import { editFile } from '../support/openhands-tools';
 import { createRepository, Repository } from '../support/repository';
@@ -24,12 +24,7 @@ describe('Work beside a conversation', () => {
     chat = partsOf(await window.chat());
   });
 
-  beforeEach(async () => {
-    await window.execute('workbench.action.closeAllEditors');
-    await window.execute('agentCanvas.newConversation', { agent: 'OpenHands' });
-    await chat.frame.locator('.welcome').waitFor();
-    await chat.button('Agent: OpenHands').waitFor();
-  });
+  beforeEach(() => startAfresh(window, chat));
 
   it('opens the file and the preview that the agent shows', async () => {
     const site = createServer((_, response) =>
