@@ -13,9 +13,10 @@ async function answer({ id, source, argument }, context) {
   }
 }
 
-/** Dials the test that opened this window, and runs the functions that it sends, one to a line. */
+/** Dials the test that opened this window, and runs the functions that it sends, one to a line. Ends when it hangs up. */
 exports.activate = (context) => {
   const socket = connect(process.env.AGENT_CANVAS_TEST_DRIVER);
+  socket.on('end', () => process.kill(process.pid));
   createInterface(socket)
     .on('line', async (line) => socket.write(`${await answer(JSON.parse(line), context)}\n`))
     .on('error', () => socket.destroy());

@@ -13,6 +13,8 @@ export interface Editor {
   logs: string;
 }
 
+const GOODBYE_MS = 10_000;
+
 /** The test's end of the line to the driver extension in one window. Each reload brings a new connection. */
 export class Driver {
   readonly address = join(scratchFolder('driver'), 'socket');
@@ -34,7 +36,10 @@ export class Driver {
   async outlive(action: () => Promise<unknown>): Promise<void> {
     const socket = this.socket;
     await action();
-    if (socket) await until(() => socket.closed, 'the extension host to end');
+    if (!socket) return;
+    // A page's goodbye can be lost as it unloads, and its host would wait hours for it. One that hangs still fails.
+    const hangUp = setTimeout(() => socket.end(), GOODBYE_MS);
+    await until(() => socket.closed, 'the extension host to end').finally(() => clearTimeout(hangUp));
   }
 
   close(): void {

@@ -140,9 +140,12 @@ export class Window {
   /** Leaves the page first: a tab that just vanishes keeps its extension host waiting for it to come back. */
   async close(): Promise<void> {
     if (this.page.isClosed()) return;
-    await this.driver.outlive(() => this.page.goto('about:blank'));
-    await this.page.close();
-    this.driver.close();
+    try {
+      await this.driver.outlive(() => this.page.goto('about:blank'));
+    } finally {
+      await this.page.close();
+      this.driver.close();
+    }
   }
 }
 
