@@ -9,6 +9,7 @@ import { GateFolder } from './acp/gate-folder';
 import { installPreset, requireNode } from './acp/install';
 import { findPreset, type Preset } from './acp/presets';
 import { acpRequest } from './acp/request';
+import type { Variables } from './acp/variables';
 import { accessOf, givenVariables } from './credentials/access';
 import { ANTHROPIC_URL, OAUTH_TOKEN, refuseConflict } from './credentials/fields';
 import { saysSignedIn, variableOf } from './credentials/login';
@@ -40,11 +41,8 @@ export class AcpRuntime implements Runtime {
   }
 
   async refresh(target: Target, conversation: Held): Promise<boolean> {
-    const { env, secrets } = await this.variables(target);
-    // The server holds the plain variables that it reads itself, such as an address, among the secrets.
-    const held = Object.entries(env).filter(([name]) => conversation.secret_registry?.secret_sources?.[name]);
-    await replaceSecrets(target, conversation, { ...Object.fromEntries(held), ...secrets });
-    await new GateFolder(target.server.shell, conversation.id).renewSecrets(secrets);
+    const folder = new GateFolder(target.server.shell, conversation.id);
+    await replaceSecrets(target, conversation, await folder.renew(await this.variables(target)));
     return true;
   }
 
@@ -87,7 +85,7 @@ export class AcpRuntime implements Runtime {
     return { preset, command: command ?? (await readyPreset(findPreset(preset)!, target, work)), ...variables };
   }
 
-  private async variables({ definitions, profile, server }: Target): Promise<Pick<AcpLaunch, 'env' | 'secrets'>> {
+  private async variables({ definitions, profile, server }: Target): Promise<Variables> {
     const env = { ...profile.env };
     const secrets = {
       ...(await this.secrets.values(definitions, profile.secrets, server)),

@@ -30,6 +30,8 @@ const Traits = v.object({
   titleIsCommand: v.optional(v.boolean()),
   /** It goes on replaying a loaded session after it has answered. */
   replaysLate: v.optional(v.boolean()),
+  /** It reads its base URL from `CODEX_CONFIG` alone. */
+  addressInConfig: v.optional(v.boolean()),
   /** Its own way to cut a session at a turn. Without one it starts afresh with the transcript. */
   fork: v.optional(v.picklist(['claude', 'codex'])),
   /** The `_meta` that opens its sessions. */
@@ -43,7 +45,8 @@ const Launch = v.object({
   env: v.record(v.string(), v.string()),
   /** Variables that the agent must not inherit. */
   withheld: v.array(v.string()),
-  /** Absent for a program that we do not know. */
+  /** Both are absent for a program that we do not know. */
+  preset: v.optional(v.string()),
   traits: v.optional(Traits),
 });
 export type Launch = v.InferOutput<typeof Launch>;

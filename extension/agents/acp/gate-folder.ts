@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { sha256 } from '../../common/keys';
 import type { Shell } from '../../common/shell';
 import { StoredFile } from '../../common/stored';
 import { gateFiles, type GateFile } from '../../protocol/gate';
-import { presets } from './presets';
+import { findPreset, presets } from './presets';
+import { divide, type Variables } from './variables';
 
 /** Where a conversation's gate keeps its files, on the backend's machine. */
 export class GateFolder {
@@ -25,12 +27,28 @@ export class GateFolder {
   }
 
   /**
+   * Changes the plain variables with the secrets, since a key belongs to an address. Gives what the server is to hold,
+   * which is all of them where there is no gate.
+   */
+  async renew(variables: Variables): Promise<Record<string, string>> {
+    const [launch, digests] = await Promise.all([
+      this.file(gateFiles.launch).read(),
+      this.file(gateFiles.digests).read(),
+    ]);
+    if (!launch) return { ...variables.env, ...variables.secrets };
+    // The profile may name another program by now, but this one must go on asking.
+    const { held, ...plain } = divide(variables, findPreset(launch.preset));
+    const next = { ...launch, ...plain };
+    if (!isDeepStrictEqual(next, launch)) await this.file(gateFiles.launch).write(next);
+    await this.renewSecrets(held, digests);
+    return held;
+  }
+
+  /**
    * The server gives an agent its secrets only when it starts it. This hands a running gate those that have changed
    * since, in a private file that the gate deletes as the next turn begins.
    */
-  async renewSecrets(secrets: Record<string, string>): Promise<void> {
-    const before = await this.file(gateFiles.digests).read();
-    if (!before) return;
+  private async renewSecrets(secrets: Record<string, string>, before: Record<string, string> = {}): Promise<void> {
     const now = this.digests(secrets);
     const changed = Object.keys({ ...before, ...now }).filter((name) => before[name] !== now[name]);
     if (changed.length === 0) return;

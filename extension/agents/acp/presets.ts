@@ -31,8 +31,6 @@ export interface Preset {
   asking: { mode?: string; env?: Record<string, string> };
   /** One value to set in a variable that holds JSON, whose other values are the user's. */
   setting?: { variable: string; path: string[]; value: unknown };
-  /** A variable into which the server writes the base URL. */
-  amendedByServer?: string;
   traits?: Omit<Traits, 'askingMode'>;
   /** Finds it in a command that the user wrote. */
   recognisedBy: RegExp;
@@ -48,6 +46,8 @@ const url = (variable: string): CredentialVariable => ({ variable, kind: 'url' }
 
 const claude = '@agentclientprotocol/claude-agent-acp/dist/index.js';
 const gemini = '@google/gemini-cli/bundle/gemini.js';
+const geminiCode = '@google/gemini-cli/bundle/gemini-PDNY7O5B.js';
+const geminiResumes = 'await geminiClient.resumeChat(clientHistory';
 const geminiPolicy = '.agent-canvas/ask.toml';
 const opencode = 'opencode-ai/bin/opencode.exe';
 const opencodeAsks = { edit: 'ask', bash: 'ask' };
@@ -89,8 +89,7 @@ export const presets: readonly Preset[] = [
     loginStatus: [CODEX_ADAPTER, 'cli', 'login', 'status'],
     loginFiles: ['.codex/auth.json'],
     asking: { mode: 'read-only' },
-    amendedByServer: 'CODEX_CONFIG',
-    traits: { fork: 'codex', freeMode: 'agent-full-access' },
+    traits: { fork: 'codex', addressInConfig: true, freeMode: 'agent-full-access' },
     recognisedBy: /\bcodex-acp\b/,
     ...codexChanges,
   },
@@ -118,9 +117,16 @@ decision = "ask_user"
 priority = 1
 `,
     },
-    // Given another kind of credential than it last had, it would delete the user's Google sign-in.
     edits: [
-      { file: '@google/gemini-cli/bundle/gemini-PDNY7O5B.js', from: 'await clearCachedCredentialFile();', to: '' },
+      // Given another kind of credential than it last had, it would delete the user's Google sign-in.
+      { file: geminiCode, from: 'await clearCachedCredentialFile();', to: '' },
+      // To load a session it first records an empty one under the same id, which replaces the real one or gets it deleted.
+      {
+        file: geminiCode,
+        from: 'this.initializeSessionConfig(\n      sessionId,',
+        to: 'this.initializeSessionConfig(\n      globalThis.crypto.randomUUID(),',
+      },
+      { file: geminiCode, from: geminiResumes, to: `config.setSessionId(sessionId); ${geminiResumes}` },
     ],
     recognisedBy: /\bgemini(-cli)?\b.* --(experimental-)?acp\b/,
   },

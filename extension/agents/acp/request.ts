@@ -1,5 +1,4 @@
 import * as l10n from '@vscode/l10n';
-import { applyEdits, modify } from 'jsonc-parser';
 import { limits } from '../../../config/defaults.json';
 import type { Server } from '../../backends/backend';
 import { CanvasError, hasCode, messageOf } from '../../common/errors';
@@ -9,6 +8,7 @@ import { gateFiles, PLAN_MODE } from '../../protocol/gate';
 import type { AcpLaunch } from '../runtime';
 import { GateFolder } from './gate-folder';
 import { findPreset, presets, type Preset } from './presets';
+import { divide } from './variables';
 
 /** The fields of the create request that run the program behind the gate. */
 export async function acpRequest(
@@ -27,29 +27,16 @@ export async function acpRequest(
   });
   if (!gate) return request(launch, preset, launch.command, { ...launch.env, ...launch.secrets });
 
-  const isAmended = ([name]: [string, string]) => name === preset?.amendedByServer;
-  const env = Object.entries(askingEnv(launch.env, preset));
+  const { held, ...variables } = divide(launch, preset);
   const folder = new GateFolder(target.server.shell, target.id);
+  const traits = preset && { ...preset.traits, askingMode: preset.asking.mode };
   await Promise.all([
-    folder.recordSecrets(launch.secrets),
-    folder.file(gateFiles.launch).write({
-      root,
-      env: Object.fromEntries(env.filter((entry) => !isAmended(entry))),
-      withheld: othersCredentials(launch, preset),
-      traits: preset && { ...preset.traits, askingMode: preset.asking.mode },
-    }),
+    folder.recordSecrets(held),
+    folder.file(gateFiles.launch).write({ root, ...variables, preset: preset?.id, traits }),
     folder.file(gateFiles.approvals).write(approvals),
     plan && folder.file(gateFiles.mode).write(PLAN_MODE),
   ]);
-  // The server itself reads a preset's key and address, to sign the agent in.
-  const forServer = env.filter(([name]) =>
-    preset?.credentials.some(({ variable, kind }) => variable === name && kind !== 'setting'),
-  );
-  const command = [...gate, folder.path, ...launch.command];
-  return request(launch, preset, command, {
-    ...Object.fromEntries([...forServer, ...env.filter(isAmended)]),
-    ...launch.secrets,
-  });
+  return request(launch, preset, [...gate, folder.path, ...launch.command], held);
 }
 
 function request(launch: AcpLaunch, preset: Preset | undefined, command: string[], secrets: Record<string, string>) {
@@ -67,20 +54,4 @@ function request(launch: AcpLaunch, preset: Preset | undefined, command: string[
       Object.entries(secrets).map(([name, value]) => [name, { kind: 'StaticSecret', value }]),
     ),
   };
-}
-
-function askingEnv(own: Record<string, string>, preset: Preset | undefined): Record<string, string> {
-  const env = { ...preset?.asking.env, ...own };
-  if (!preset?.setting) return env;
-  const { variable, path, value } = preset.setting;
-  const json = env[variable] ?? '{}';
-  return { ...env, [variable]: applyEdits(json, modify(json, path, value, {})) };
-}
-
-/** The agent inherits the server's environment, which is the user's and may hold the keys of other agents. */
-function othersCredentials(launch: AcpLaunch, preset: Preset | undefined): string[] {
-  const own = new Set([...Object.keys(launch.secrets), ...(preset?.credentials ?? []).map(({ variable }) => variable)]);
-  return presets
-    .flatMap(({ credentials }) => credentials)
-    .flatMap(({ variable, kind }) => (kind === 'url' || kind === 'setting' || own.has(variable) ? [] : variable));
 }

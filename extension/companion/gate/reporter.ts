@@ -73,6 +73,12 @@ export class Reporter {
     this.send({ sessionUpdate: 'tool_call', ...call, rawInput: { [NOTE]: note } });
   }
 
+  /** What the agent says next is a message of its own. */
+  flush(): void {
+    if (this.pending) this.aside(this.pending);
+    this.pending = undefined;
+  }
+
   close(call: Call, result: CallResult = call.result): void {
     if (call.closed) return;
     call.closed = true;
@@ -100,11 +106,6 @@ export class Reporter {
     if (type === 'thought') return;
     this.reply += text;
     this.send({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
-  }
-
-  private flush(): void {
-    if (this.pending) this.aside(this.pending);
-    this.pending = undefined;
   }
 
   private track(fields: Fields, once?: 'start' | 'request'): Call {

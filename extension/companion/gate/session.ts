@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../common/errors';
 import { fieldsOf, textOf } from '../../conversations/acp/calls';
 import { gateFiles, type Launch } from '../../protocol/gate';
 import { Adapter } from './adapter';
-import { environment } from './environment';
+import { environment, withAddress } from './environment';
 import { forks } from './forks';
 import { Memory } from './memory';
 import { Modes } from './modes';
@@ -37,7 +38,7 @@ export class Session {
 
   constructor(
     private readonly command: string[],
-    private readonly launch: Launch,
+    private launch: Launch,
     private readonly store: Store,
     private readonly handlers: Pick<Handlers, 'request' | 'notification'>,
   ) {
@@ -64,7 +65,7 @@ export class Session {
   /** Makes sure that the adapter lives, on the current line of history. */
   ready(): Promise<unknown> {
     const check = async () => {
-      const renewed = this.takeSecrets();
+      const renewed = this.renew();
       if (renewed || !this.isOpen || !this.adapter?.alive || !this.memory.isCurrent) await this.restart();
     };
     return (this.opening = this.opening.then(check, check));
@@ -119,20 +120,27 @@ export class Session {
     return this.adapter.peer;
   }
 
-  private takeSecrets(): boolean {
+  private get env(): NodeJS.ProcessEnv {
+    return environment(this.launch, this.secrets);
+  }
+
+  /** Takes in the secrets and variables that a window has changed, and gives whether there were any. */
+  private renew(): boolean {
+    const before = this.launch;
     const secrets = this.store.take(gateFiles.secrets);
     Object.assign(this.secrets, secrets);
-    return secrets !== undefined;
+    this.launch = this.store.read(gateFiles.launch) ?? before;
+    return secrets !== undefined || !isDeepStrictEqual(this.launch.env, before.env);
   }
 
   private spawn(): Adapter {
-    this.takeSecrets();
+    this.renew();
     if (this.closed) throw new RpcError('The conversation was closed.');
     const notification: Handlers['notification'] = (method, params) => {
       this.heard++;
       this.handlers.notification(method, params);
     };
-    return new Adapter(this.command, this.launch.root, environment(this.launch, this.secrets), {
+    return new Adapter(this.command, this.launch.root, this.env, {
       ...this.handlers,
       notification,
     });
@@ -144,7 +152,7 @@ export class Session {
     await this.end();
     this.adapter = this.spawn();
     this.memory = new Memory(this.store);
-    for (const [method, params] of this.greeting) await this.peer.request(method, params);
+    for (const [method, params] of this.greeting) await this.peer.request(method, withAddress(params, this.env));
     await this.restore();
     for (const [method, params] of this.settings.values()) await this.request(method, params).catch(report);
     this.isOpen = true;

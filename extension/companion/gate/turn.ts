@@ -131,6 +131,7 @@ export class Turn {
     this.delivered = true;
     let reply = await this.prompt(promptWith(blocks, { ...background, plan: session.modes.standsInForPlan }));
     while (this.reasons.length > 0 && !this.stopped) {
+      this.reporter.flush();
       reply = await this.prompt([{ type: 'text', text: this.reasons.splice(0).join('\n\n') }]);
     }
     return reply;

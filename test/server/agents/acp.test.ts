@@ -7,22 +7,25 @@ import { features } from '../../support/conversations';
 import { gemini } from '../../support/formats/gemini';
 import { messages } from '../../support/formats/messages';
 import { responses } from '../../support/formats/responses';
-import { scriptedModel } from '../../support/model';
+import { ScriptedModel, scriptedModel } from '../../support/model';
 import { createRepository } from '../../support/repository';
 import { newUser, refusingAllBut } from './fixture';
 
 describe('An ACP agent’s credentials', () => {
-  let agents, server, shell, conversations, model;
+  let agents, server, shell, conversations, close, model;
   const start = (agent, prompt) =>
     conversations.start({ agent, prompt, folder: createRepository().root, approvals: 'never' });
   const claude = (keys) => ({ id: 'claude-code', name: 'Claude Code', preset: 'claude-code', keys });
 
   beforeEach(async () => {
     ({ agents, server, shell } = await newUser());
-    ({ conversations } = await features({ agents }));
+    ({ conversations, close } = await features({ agents }));
     model = await scriptedModel();
     model.speak(messages, responses, gemini);
   });
+
+  // Left open, this user's window would send the next user's messages, with its own keys.
+  afterEach(() => close());
 
   it('are only the secrets that its profile names, and follow a change', async () => {
     const program = new AcpAgent();
@@ -40,10 +43,10 @@ describe('An ACP agent’s credentials', () => {
     await conversation.settled();
     assert.match(await conversation.markdown(), /has quick 12 0 0/);
 
-    await agents.profiles.save({ ...profile, secrets: ['KEPT'] });
+    await agents.profiles.save({ ...profile, env: 'MODE=slow', secrets: ['KEPT'] });
     await conversation.send({ text: program.prompt('Again', show) });
     await conversation.settled();
-    assert.match(await conversation.markdown(), /has quick 0 10 0/);
+    assert.match(await conversation.markdown(), /has slow 0 10 0/);
   });
 
   it('are tried with their provider before they are saved', async () => {
@@ -96,6 +99,57 @@ describe('An ACP agent’s credentials', () => {
     await conversations.delete(conversation.id);
   });
 
+  const moves = {
+    'Claude Code': (url, key) => claude({ ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: url }),
+    'Claude Code, by a plain variable,': (url, key) => ({
+      ...claude({ ANTHROPIC_API_KEY: key }),
+      env: { ANTHROPIC_BASE_URL: url },
+    }),
+    Codex: (url, key) => ({
+      id: 'codex',
+      name: 'Codex',
+      preset: 'codex',
+      model: 'gpt-5.5',
+      keys: { OPENAI_API_KEY: key, OPENAI_BASE_URL: `${url}/v1` },
+    }),
+    'Gemini CLI': (url, key) => ({
+      id: 'gemini-cli',
+      name: 'Gemini CLI',
+      preset: 'gemini-cli',
+      model: 'gemini-2.5-flash',
+      keys: { GEMINI_API_KEY: key, GEMINI_BASE_URL: url },
+    }),
+  };
+  for (const [name, draft] of Object.entries(moves)) {
+    it(`move ${name} to another provider and back, each key to its own address, with its memory`, async () => {
+      const other = await ScriptedModel.start();
+      other.speak(messages, responses, gemini);
+      other.unmarked.otherwise = { text: 'Moved.' };
+      try {
+        const { id } = await agents.profiles.save(draft(model.url, 'dummy-first-key'));
+        const script = model.script({ text: 'The password is marmalade.' }, { text: 'Back.' });
+        const conversation = await start(id, script.prompt());
+        assert.equal(await conversation.settled(), 'idle');
+        for (const [provider, key] of [
+          [other, 'dummy-other-key'],
+          [model, 'dummy-first-key'],
+        ]) {
+          await agents.profiles.save(draft(provider.url, key));
+          await conversation.send({ text: script.prompt('Go on.') });
+          assert.equal(await conversation.settled(), 'idle', await conversation.markdown());
+        }
+
+        const keysAt = ({ requests }) => new Set(JSON.stringify(requests).match(/dummy-(first|other)-key/g));
+        assert.deepEqual([keysAt(model), keysAt(other)], [new Set(['dummy-first-key']), new Set(['dummy-other-key'])]);
+        const replies = script.requests.at(-1).messages.filter(({ role }) => role === 'assistant');
+        assert.match(replies.map(({ text }) => text).join(), /marmalade.*Moved/s);
+        await conversations.delete(conversation.id);
+      } finally {
+        other.close();
+      }
+    });
+  }
+
   it('are asked for when Claude Code has none', async () => {
     await assert.rejects(agents.launch('claude-code', server, {}), { code: 'not-set-up', message: /not signed in/ });
   });
@@ -135,6 +189,5 @@ describe('An ACP agent’s credentials', () => {
     } finally {
       rmSync(login);
     }
-    // Rarely, and for a cause not yet found, the revived turn cannot connect to the model: see docs/agents.md.
-  }).retries(2);
+  });
 });

@@ -117,7 +117,7 @@ describe('the real agents, on a server of their own', () => {
         assert.equal(repository.has('denied.txt'), false);
         assert.match(told(script), /Too many files/);
         // A quick agent replies to the bare denial before it is interrupted to hear the reason.
-        assert.match((await outline(conversation)).join('\n'), /^edit denied\nagent: (Understood\.){1,2}$/);
+        assert.match((await outline(conversation)).join('\n'), /^edit denied(\nagent: Understood\.){1,2}$/);
       });
 
       it('asks about a command but not an edit in risky mode', async () => {
@@ -262,12 +262,7 @@ describe('the real agents, on a server of their own', () => {
         const { script, conversation, say } = await talkTo(name);
         const status = await say('What do you remember?', { text: 'Everything.' });
         assert.equal(status, 'idle', await conversation.markdown());
-        // Gemini CLI at times cannot load a session after it was killed, and is then told the conversation.
-        const isFallback = (line) => name === 'Gemini CLI' && line.includes('could not restore its session');
-        assert.deepEqual(
-          (await outline(conversation)).filter((line) => !isFallback(line)),
-          ['agent: Everything.'],
-        );
+        assert.deepEqual(await outline(conversation), ['agent: Everything.']);
         assert.match(told(script), /quince.*marmalade/s);
         assert.doesNotMatch(told(script), /durian/i);
       });
