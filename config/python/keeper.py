@@ -5,9 +5,11 @@ show to other processes. The end of stdin means stop, so a supervisor that is ki
 """
 
 import contextlib
+import ctypes
 import gc
 import json
 import os
+import platform
 import runpy
 import signal
 import socket
@@ -57,6 +59,12 @@ def free_port(preferred):
         return probe.getsockname()[1]
 
 
+def return_freed_memory():
+    """The GNU C library keeps what the start has freed, unless it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def announce_when_listening(port):
     """Only this process can say that the port is its own: anything else could answer a probe."""
     startup = uvicorn.Server.startup
@@ -67,6 +75,7 @@ def announce_when_listening(port):
         gc.enable()
         if server.started:
             print(f"\n{READY} {port}", flush=True)
+        return_freed_memory()
 
     uvicorn.Server.startup = announcing
 

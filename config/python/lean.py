@@ -27,6 +27,11 @@ def import_with_models_unbuilt(*libraries):
     _fields.extract_docstrings_from_cls = read_docstrings
 
 
+def drop_parsed_vocabulary():
+    """LiteLLM keeps a tokenizer's vocabulary as text, and also as the objects that it made the text from."""
+    del sys.modules["litellm.utils"].json_data
+
+
 def load_browser_when_used():
     """Merely asking whether there is a browser would import the library that drives one."""
     name = "openhands.tools.browser_use.server"
@@ -59,6 +64,7 @@ def report_without_certificates():
 
 
 import_with_models_unbuilt("litellm", "acp", "fastmcp")
+drop_parsed_vocabulary()
 load_browser_when_used()
 server = runpy.run_path(os.path.join(os.path.dirname(__file__), "server.py"))
 report_without_certificates()
