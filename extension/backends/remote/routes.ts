@@ -73,6 +73,7 @@ export function wayOf(route: Route): Way {
                 resource,
                 ...forwards.map(({ local, remote }) => `${local}:${remote}`),
               ],
+              ignoresInput: true,
               isOpen: (output, forwards) =>
                 forwards.every(({ local }) => output.includes(`Forwarding from 127.0.0.1:${local} `)),
             },

@@ -4,9 +4,11 @@ import { createServer, type AddressInfo } from 'node:net';
 import { execa } from 'execa';
 import { CanvasError, hasCode } from '../../common/errors';
 import type { Disposable } from '../../common/lifetime';
+import { NOT_FOUND } from '../../common/shell';
 
 const OPEN_MS = 60_000;
 const LINES_IN_ERROR = 3;
+const UNTIL_INPUT_ENDS = ['/bin/sh', '-c', 'exec 3<&0; (read -r _ <&3; kill $$) >/dev/null 2>&1 & exec "$@"', 'sh'];
 
 /** A way to a server's port, for as long as it is open. */
 export interface Passage extends Disposable {
@@ -27,6 +29,8 @@ export interface Forwarder {
   command(forwards: Forward[]): string[];
   /** Whether its output so far says that it holds the local ports. Until then, something else might. */
   isOpen(output: string, forwards: Forward[]): boolean;
+  /** It goes on after its input has ended. */
+  ignoresInput?: boolean;
   /** The error for output that means that trying again will not help. */
   refusal?(output: string): Error | undefined;
 }
@@ -42,9 +46,12 @@ export async function openTunnel(
   { env, signal }: Reaching,
 ): Promise<Passage> {
   const forwards = await withFreePorts([ports.port, ...(ports.automationPort ? [ports.automationPort] : [])]);
-  const [program = '', ...args] = forwarder.command(forwards);
-  // Its stdin stays open for as long as this process lives, which is how ssh learns that a window has crashed.
-  const child = execa(program, args, {
+  const command = forwarder.command(forwards);
+  const [program = ''] = command;
+  const [file = '', ...args] =
+    forwarder.ignoresInput && process.platform !== 'win32' ? [...UNTIL_INPUT_ENDS, ...command] : command;
+  // Its stdin stays open for as long as this process lives, which is how it learns that a window has crashed.
+  const child = execa(file, args, {
     env,
     extendEnv: false,
     all: true,
@@ -59,7 +66,7 @@ export async function openTunnel(
     if (forwarder.isOpen(output, forwards)) opened.resolve(undefined);
   });
   const closed = child.then((result) => {
-    if (hasCode(result, 'ENOENT'))
+    if (hasCode(result, 'ENOENT') || (file !== program && result.exitCode === NOT_FOUND))
       return new CanvasError('no-program', l10n.t('{0} was not found. Install it, or add it to your PATH.', program));
     const reason = output.trim().split(/\r?\n/).slice(-LINES_IN_ERROR).join(' ');
     return (

@@ -13,9 +13,10 @@ import { addRealAgent, realAgents } from '../../support/real-agents';
 import { createRepository } from '../../support/repository';
 import { runPath, scratchHome } from '../../support/scratch';
 import { Hold } from '../../support/script';
+import { isAlive } from '../../support/processes';
 import { until } from '../../support/until';
 import { MemoryVault } from '../../support/vault';
-import { exchange, isRunning, outline, requestOf } from './talk';
+import { exchange, outline, requestOf } from './talk';
 
 const FORKING = ['Claude Code', 'Codex'];
 
@@ -224,8 +225,8 @@ describe('the real agents, on a server of their own', () => {
     });
     await requestOf(conversation);
     const pids = [agent.received[0].pid, Number(repository.read('pid'))];
-    assert.ok(pids.every(isRunning));
-    return { agent, repository, conversation, ended: () => until(() => !pids.some(isRunning), 'its processes to end') };
+    assert.ok(pids.every(isAlive));
+    return { agent, repository, conversation, ended: () => until(() => !pids.some(isAlive), 'its processes to end') };
   }
 
   describe('after the server has crashed', () => {

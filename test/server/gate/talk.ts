@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import type { Conversation } from '../../../extension/conversations/conversation';
 import type { Task } from '../../../extension/protocol/conversation';
 import { AcpAgent, type AcpOptions, type AcpStep } from '../../support/acp-agent';
@@ -51,14 +50,4 @@ export async function outline(conversation: Conversation, turn?: number): Promis
     if (row.kind === 'tool') return `${row.tool} ${row.state}`;
     return 'text' in row ? `${row.kind}: ${row.text}` : row.kind;
   });
-}
-
-/** A process that has ended but that nobody has collected yet counts as ended. */
-export function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  } catch {
-    return false;
-  }
 }

@@ -6,8 +6,9 @@ import { acpDriver } from '../../../extension/conversations/acp/driver';
 import { AcpAgent } from '../../support/acp-agent';
 import { createRepository } from '../../support/repository';
 import { sharedServer } from '../../support/server';
+import { isAlive } from '../../support/processes';
 import { until } from '../../support/until';
-import { begin, exchange, isRunning, oneWindow, outline, requestOf } from './talk';
+import { begin, exchange, oneWindow, outline, requestOf } from './talk';
 
 describe("an ACP agent's turn", () => {
   it('shows thoughts, text, plans and tools in their order, each once, through noise', async () => {
@@ -119,7 +120,7 @@ describe('stopping an ACP agent', () => {
     await until(() => agent.reached('h'));
     await conversation.stop();
     assert.equal(await next('Second', { say: 'Back' }), 'idle');
-    assert.equal(isRunning(agent.received[0].pid), false);
+    assert.equal(isAlive(agent.received[0].pid), false);
     assert.deepEqual(agent.prompts, ['First #1', 'Second #2']);
   });
 });
@@ -201,9 +202,9 @@ describe('an ACP agent that fails', () => {
     ]);
     await conversation.settled();
     const pids = [agent.received[0].pid, Number(repository.read('pid'))];
-    assert.ok(pids.every(isRunning));
+    assert.ok(pids.every(isAlive));
     await (await oneWindow()).conversations.delete(conversation.id);
-    await until(() => !pids.some(isRunning));
+    await until(() => !pids.some(isAlive));
     assert.equal(existsSync(new GateFolder((await sharedServer()).shell, conversation.id).path), false);
   });
 });
