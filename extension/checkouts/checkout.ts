@@ -4,7 +4,7 @@ import type { Disposable } from '../common/lifetime';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
 import type { DiffStat, Place } from '../protocol/conversation';
-import { land, seeSaved, undoLanding, update, type Landing, type LandOptions } from './landing';
+import { land, ownFolder, seeSaved, undoLanding, update, type Landing, type LandOptions } from './landing';
 import type { Cause, Ledger, View } from './ledger';
 import { archive, ensurePresent, remove, seePresent } from './lifecycle';
 import { hasLanded, type CheckoutRecord } from './record';
@@ -12,7 +12,7 @@ import { collectCommits, pull, push, type Pushed } from './repository/branch';
 import { commitWork } from './repository/commit';
 import { statOf, type FileChange } from './store/diff';
 import type { Conflict } from './store/store';
-import { landElsewhere } from './transfer';
+import { destinationAt, landElsewhere } from './transfer';
 import { beginTurn, closeStep, openStep, rewind, turnTrees, undo } from './turns';
 import { credit, keep, reject, type Selection } from './verdicts';
 import { Watcher } from './watcher';
@@ -144,8 +144,8 @@ export class Checkout {
     return this.rewrite((record) => rewind(this.ledger, record, turn, agent.remembers));
   }
 
-  undoRewind(): Promise<void> {
-    return this.rewrite((record) => undo(this.ledger, record, 'rewind'));
+  undoRewind(since?: number): Promise<void> {
+    return this.rewrite((record) => undo(this.ledger, record, 'rewind', since));
   }
 
   /** As uncommitted changes. If any file conflicts, nothing changes. */
@@ -157,8 +157,12 @@ export class Checkout {
     return this.ledger.change((record) => land(this.ledger, record, options));
   }
 
-  undoLand(): Promise<void> {
-    return this.ledger.change((record) => undoLanding(this.ledger, record));
+  /** `here` is the machine that `landIn` may have been given. */
+  undoLand(here = this.shell): Promise<void> {
+    return this.ledger.change(async (record) => {
+      const folder = record.landing?.elsewhere;
+      await undoLanding(this.ledger, record, folder ? await destinationAt(here, folder) : ownFolder(this.ledger));
+    });
   }
 
   /** Brings the work of a remote backend into a copy of the repository on another machine. */

@@ -94,14 +94,12 @@ cd "$STORES" 2>/dev/null || exit 0; for store in *; do [ ! -f "$store/HEAD" ] ||
   }
 }
 
-function treesOf({ marks, settled, steps, landing }: CheckoutRecord): string[] {
-  const stretches = [...steps, ...(landing ? [landing] : [])];
-  const marked = [marks, ...stretches.map((each) => each.marks)].flatMap(({ baseline, landed, based }) => [
-    baseline,
-    landed,
-    based,
-  ]);
-  return [...marked, settled, ...stretches.flatMap(({ before, after }) => [before, after])].filter(
-    (tree) => tree !== undefined,
-  );
+function treesOf({ marks, settled, steps, writing, landing }: CheckoutRecord): string[] {
+  const allMarks = [marks, landing?.marks, ...steps.map((step) => step.marks)];
+  const stretches = [...steps, writing, landing?.elsewhere ? undefined : landing];
+  return [
+    settled,
+    ...allMarks.flatMap((each) => [each?.baseline, each?.landed, each?.based]),
+    ...stretches.flatMap((each) => [each?.before, each?.after]),
+  ].filter((tree) => tree !== undefined);
 }

@@ -33,9 +33,11 @@ export interface Landing {
 export interface Destination {
   store: Store;
   scan: Scan;
-  /** Called before the change from one tree to the other is written, and throws if it must not be. */
-  prepare: (now: string, target: string) => Promise<void>;
+  /** The folder, if it is on another machine than the checkout. */
+  elsewhere?: string;
 }
+
+export const ownFolder = ({ store, users }: Ledger): Destination => ({ store, scan: users });
 
 export async function land(ledger: Ledger, record: CheckoutRecord, options: LandOptions): Promise<Landing> {
   const { store, users } = ledger;
@@ -46,7 +48,7 @@ export async function land(ledger: Ledger, record: CheckoutRecord, options: Land
   const from = record.marks.landed;
   let conflicts: Conflict[] = [];
   if (record.place !== 'folder') {
-    conflicts = await mergeUndoably(ledger, record, now, options);
+    conflicts = await mergeUndoably(ledger, record, ownFolder(ledger), [from, now], options);
     if (conflicts.length && !options.markConflicts) return { conflicts, store, root };
   } else if (message === undefined) return { conflicts, store, root };
 
@@ -60,23 +62,29 @@ export async function land(ledger: Ledger, record: CheckoutRecord, options: Land
 }
 
 /** The landing is recorded before it is written: a write that fails can leave a file of the user's cut short. */
-async function mergeUndoably(ledger: Ledger, record: CheckoutRecord, work: string, options: LandOptions) {
-  const { store, users, editor } = ledger;
+export async function mergeUndoably(
+  ledger: Ledger,
+  record: CheckoutRecord,
+  destination: Destination,
+  work: [base: string, tree: string],
+  options: LandOptions,
+) {
+  const { store, scan, elsewhere } = destination;
   let begun: CheckoutRecord['landing'];
   const prepare = async (before: string, after: string) => {
     if (before === after) return;
-    await refuseUnsaved(editor, store, users, [before, after]);
-    const landing = { before, after, marks: { ...record.marks } };
+    await refuseUnsaved(ledger.editor, store, scan, [before, after]);
+    const landing = { before, after, marks: { ...record.marks }, elsewhere };
     await ledger.save({ ...record, landing });
     begun = landing;
   };
   try {
-    const conflicts = await mergeInto({ store, scan: users, prepare }, record.marks.landed, work, options);
+    const conflicts = await mergeInto(destination, work, options, prepare);
     if (begun) record.landing = { ...begun, conflicts: conflicts.map(({ path }) => path) };
     return conflicts;
   } catch (cause) {
     if (!begun) throw cause;
-    if ((await snapshotOf(store, users, begun.before).catch(() => undefined)) === begun.before) {
+    if ((await snapshotOf(store, scan, begun.before).catch(() => undefined)) === begun.before) {
       await ledger.save(record);
       throw cause;
     }
@@ -89,8 +97,7 @@ async function mergeUndoably(ledger: Ledger, record: CheckoutRecord, work: strin
 }
 
 /** Takes the latest landing out of the user's folder again, which brings back their side of any conflict. */
-export async function undoLanding(ledger: Ledger, record: CheckoutRecord): Promise<void> {
-  const { store, users, editor } = ledger;
+export async function undoLanding(ledger: Ledger, record: CheckoutRecord, { store, scan }: Destination): Promise<void> {
   const { landing } = record;
   if (!landing)
     throw new CanvasError(
@@ -98,11 +105,11 @@ export async function undoLanding(ledger: Ledger, record: CheckoutRecord): Promi
       l10n.t('There is no landing to undo. One that was committed is undone with git.'),
     );
   await exclusively(store.shell, store.path, async () => {
-    const now = await snapshotOf(store, users, landing.before, landing.after);
+    const now = await snapshotOf(store, scan, landing.before, landing.after);
     if (now !== landing.after) await refuseLaterEdits(store, landing, now);
     const target = await store.blend(landing.after, landing.before, now);
-    await refuseUnsaved(editor, store, users, [now, target]);
-    await store.restore(users, now, target, { undoable: false });
+    await refuseUnsaved(ledger.editor, store, scan, [now, target]);
+    await store.restore(scan, now, target, { undoable: false });
   });
   record.marks = landing.marks;
   record.landing = undefined;
@@ -136,7 +143,12 @@ export async function seeSaved(ledger: Ledger, record: CheckoutRecord): Promise<
 }
 
 /** Merges what changed from `base` to `work` into a folder. One landing at a time goes into it. */
-export function mergeInto({ store, scan, prepare }: Destination, base: string, work: string, options: LandOptions) {
+function mergeInto(
+  { store, scan }: Destination,
+  [base, work]: [string, string],
+  options: LandOptions,
+  prepare: (now: string, target: string) => Promise<void>,
+) {
   return exclusively(store.shell, store.path, async () => {
     const now = await snapshotOf(store, scan, base, work);
     const { tree, conflicts } = await store.merge(base, now, work);

@@ -1,6 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
-import { CanvasError, messageOf } from '../common/errors';
+import { CanvasError, hasCode, messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
 import { exclusively } from '../common/lock';
 import type { Shell } from '../common/shell';
@@ -123,6 +123,7 @@ export class Ledger {
   change<T>(action: (record: CheckoutRecord) => Promise<T>): Promise<T> {
     return this.exclusively(async () => {
       const record = structuredClone(await this.read());
+      await this.recover(record);
       const result = await action(record);
       await this.save(record);
       return result;
@@ -154,21 +155,33 @@ export class Ledger {
   /** Puts `target` on the disk as a step that can be undone. */
   async write(record: CheckoutRecord, now: string, target: string, about: Pick<Step, 'kind' | 'note'>): Promise<void> {
     await refuseUnsaved(this.editor, this.store, this.own, [now, target]);
+    const saved = this.record;
+    const writing = { ...about, at: Date.now(), before: now, after: target };
+    await recordFile(this.shell, record.id).write({ ...record, writing });
     try {
       addStep(record, now, {
-        ...about,
+        ...writing,
         before: await this.store.restore(this.own, now, target, { undoable: true }),
-        after: target,
       });
     } catch (error) {
       // Where it got part of the way, as when another program holds a file, that part can be undone.
       const after = messageOf(error).includes('unable to') ? await this.store.snapshot(this.own, now) : now;
       if (after !== now && record.settled) {
-        addStep(record, now, { kind: about.kind, before: now, after });
+        addStep(record, now, { ...writing, note: undefined, after });
         await this.save(record);
-      }
+      } else if (!hasCode(error, 'unreachable')) await this.save(saved).catch(() => undefined);
       throw error;
     }
+  }
+
+  /** A write whose window or connection was lost can still be undone. */
+  private async recover(record: CheckoutRecord): Promise<void> {
+    const { writing } = record;
+    if (!writing) return;
+    delete record.writing;
+    const { now } = await this.see(record);
+    if (now !== writing.before) addStep(record, writing.before, writing);
+    await this.save(structuredClone(record));
   }
 
   private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {
@@ -193,13 +206,9 @@ export class Ledger {
 }
 
 /** A turn that is under way pauses for the step. */
-function addStep(
-  record: CheckoutRecord,
-  now: string,
-  step: Pick<Step, 'kind' | 'note' | 'before'> & { after: string },
-): void {
+function addStep(record: CheckoutRecord, now: string, step: NonNullable<CheckoutRecord['writing']>): void {
   const open = record.settled ? undefined : record.steps.at(-1);
-  const moment = { at: Date.now(), marks: { ...record.marks } };
+  const moment = { at: step.at, marks: { ...record.marks } };
   record.steps.push({ ...step, ...moment });
   if (open) {
     open.after = now;

@@ -57,6 +57,8 @@ const CheckoutRecord = v.object({
   /** The files when the user's edits were last told from the agent's. Absent while the agent works. */
   settled: v.optional(Tree),
   steps: v.array(Step),
+  /** A step whose files are being written. If it is still here at the next change, its writer died. */
+  writing: v.optional(v.object({ ...v.pick(Step, ['kind', 'at', 'before', 'note']).entries, after: Tree })),
   /** For the agent's next message. */
   notes: v.array(v.string()),
   editedByUser: v.array(v.string()),
@@ -74,6 +76,8 @@ const CheckoutRecord = v.object({
       before: Tree,
       after: Tree,
       marks: Marks,
+      /** It went into this folder of a window's machine, whose store has the two trees. */
+      elsewhere: v.optional(v.string()),
       /** The paths that conflicted. Absent while it is not known to have been written whole. */
       conflicts: v.optional(v.array(v.string())),
     }),

@@ -1,8 +1,8 @@
 import type { Shell } from '../common/shell';
 import { sharedScan } from './create';
 import { sh } from './git';
-import { markLanded, mergeInto, seeSaved, type Landing, type LandOptions } from './landing';
-import { refuseUnsaved, type Ledger } from './ledger';
+import { markLanded, mergeUndoably, seeSaved, type Destination, type Landing, type LandOptions } from './landing';
+import type { Ledger } from './ledger';
 import type { CheckoutRecord } from './record';
 import { locate } from './repository/locate';
 
@@ -13,6 +13,11 @@ for side in old new; do "$side"_side raw | g "$side" update-index --index-info; 
 cat trees; part
 g none pack-objects -q --revs --stdout <trees`;
 
+export async function destinationAt(shell: Shell, folder: string): Promise<Destination> {
+  const [store, scan] = await sharedScan(shell, await locate(shell, folder));
+  return { store, scan, elsewhere: folder };
+}
+
 /** Lands a checkout's work in a folder of another machine: the user's own copy of the repository. */
 export async function landElsewhere(
   ledger: Ledger,
@@ -20,13 +25,13 @@ export async function landElsewhere(
   to: { shell: Shell; folder: string },
   options: LandOptions,
 ): Promise<Landing> {
-  const [store, scan] = await sharedScan(to.shell, await locate(to.shell, to.folder));
+  const destination = await destinationAt(to.shell, to.folder);
+  const { store, scan } = destination;
   const now = await seeSaved(ledger, record);
   const [trees = '', pack = ''] = await ledger.store.run(PACK, { FROM: record.marks.landed, TO: now });
   await store.run('g none unpack-objects -q --strict', {}, { input: Buffer.from(pack, 'latin1') });
   const [base = '', work = ''] = trees.split('\n');
-  const prepare = (present: string, target: string) => refuseUnsaved(ledger.editor, store, scan, [present, target]);
-  const conflicts = await mergeInto({ store, scan, prepare }, base, work, options);
+  const conflicts = await mergeUndoably(ledger, record, destination, [base, work], options);
   if (!conflicts.length || options.markConflicts) markLanded(record, now);
   return { conflicts, store, root: scan.root };
 }

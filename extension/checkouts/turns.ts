@@ -78,9 +78,18 @@ export async function rewind(ledger: Ledger, record: CheckoutRecord, turn: strin
 
 const OVERLAY = sh`g none diff-tree -r "$FROM" "$TO" >raw; new_side raw | amend "$ONTO"`;
 
-/** Takes back the latest rewind or reject. Only the files that it changed are touched. */
-export async function undo(ledger: Ledger, record: CheckoutRecord, kind: 'rewind' | 'reject'): Promise<void> {
+/**
+ * Takes back the latest rewind or reject. Only the files that it changed are touched. With `since`, the time at which
+ * it began, one that never reached the files needs nothing.
+ */
+export async function undo(
+  ledger: Ledger,
+  record: CheckoutRecord,
+  kind: 'rewind' | 'reject',
+  since?: number,
+): Promise<void> {
   const step = undoable(record, kind);
+  if (since !== undefined && (!step || step.at < since)) return;
   if (!step) {
     const message = kind === 'rewind' ? l10n.t('There is no rewind to undo.') : l10n.t('There is no reject to undo.');
     throw new CanvasError('nothing-to-undo', message);

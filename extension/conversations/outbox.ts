@@ -25,7 +25,8 @@ const Contents = v.object({
   /** Rewinds that can be undone, the latest last. `chat` is absent where only files were restored. */
   rewinds: v.array(
     v.object({
-      files: v.boolean(),
+      /** When the files began to be restored, if they were. */
+      filesAt: v.optional(v.number()),
       chat: v.optional(v.object({ token: v.string(), dropped: v.array(v.tuple([v.number(), v.number()])) })),
     }),
   ),

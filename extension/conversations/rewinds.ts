@@ -1,5 +1,5 @@
 import * as l10n from '@vscode/l10n';
-import { CanvasError } from '../common/errors';
+import { CanvasError, hasCode } from '../common/errors';
 import type { RewindScope } from '../protocol/conversation';
 import type { Span } from './listing';
 import type { OutboxContents } from './outbox';
@@ -24,20 +24,22 @@ export async function rewind(session: Session, runs: Runs, turn: number, scope: 
         l10n.t('Another client started this conversation, so only its chat can be rewound.'),
       );
     }
-    const undo: OutboxContents['rewinds'][number] = { files: !!checkout };
+    const undo: OutboxContents['rewinds'][number] = { filesAt: checkout && Date.now() };
     const { dropped } = session.listing;
     if (scope !== 'files') {
       const keptTranscript = () =>
         session.read(async (reader) => toMarkdown(await reader.before(position), { details: false }));
       undo.chat = { dropped, token: await step.driver.forget({ event: row.id, keptTurns: turn - 1, keptTranscript }) };
     }
+    // First, so that it can be undone however far it gets.
+    await session.outbox.update(({ rewinds }) => rewinds.push(undo));
     try {
       await checkout?.rewind(session.turnKey(row.ordinal), { remembers: !undo.chat });
     } catch (error) {
       if (undo.chat) await step.driver.remember(undo.chat.token);
+      if (!hasCode(error, 'unreachable')) await session.outbox.update(({ rewinds }) => rewinds.pop());
       throw error;
     }
-    await session.outbox.update(({ rewinds }) => rewinds.push(undo));
     if (undo.chat)
       await hide(session, step, [...dropped.filter(([from]) => from < row.seq), [row.seq, step.state.seq]]);
   });
@@ -47,7 +49,7 @@ export function undoRewind(session: Session): Promise<void> {
   return session.exclusively(async (step) => {
     const undo = session.outbox.contents.rewinds.at(-1);
     if (!undo) throw new CanvasError('no-rewind', l10n.t('There is no rewind to undo since the last message.'));
-    if (undo.files) await (await session.checkout())?.undoRewind();
+    if (undo.filesAt) await (await session.checkout())?.undoRewind(undo.filesAt);
     await session.outbox.update(({ rewinds }) => rewinds.pop());
     if (!undo.chat) return;
     await step.driver.remember(undo.chat.token);

@@ -63,5 +63,9 @@ describe("A checkout on a server's machine", () => {
       [mine.read('a'), mine.git('status', '--short')],
       [numbered(30, { 2: 'agent', 25: 'mine' }), ' M a\n M b\n D gone\n?? d/'],
     );
+
+    await new Checkouts().prune(shell);
+    await (await new Checkouts().open(shell, checkout.id)).undoLand(here);
+    assert.deepEqual([mine.git('status', '--short'), (await checkout.changes()).length], ['', 4]);
   });
 });

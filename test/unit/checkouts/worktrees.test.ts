@@ -13,6 +13,47 @@ const place = 'worktree';
 const attended = { report: () => undefined };
 const filesIn = (repository, commit = 'HEAD') => repository.git('show', '--format=', '--name-only', commit).split('\n');
 
+/** Has a window die in a step, just before or after it writes the files, and gives the next window's checkout. */
+async function dyingIn(checkout, moment, step) {
+  const { ledger } = checkout;
+  const died = Promise.withResolvers();
+  ledger.exclusively = (action) => action();
+  ledger.store.restore = async (...args) => {
+    if (moment === 'after') await Store.prototype.restore.apply(ledger.store, args);
+    died.resolve();
+    await new Promise(() => undefined);
+  };
+  await Promise.race([step(), died.promise]);
+  return new Checkouts().open(checkout.shell, checkout.id);
+}
+
+describe('A step whose window dies', () => {
+  const steps = { Reject: (checkout) => checkout.reject('a'), Rewind: (checkout) => checkout.rewind('1') };
+  for (const [name, step] of Object.entries(steps)) {
+    for (const moment of ['before', 'after']) {
+      it(`${moment} ${name} has written leaves the agent's work to be had, and to be reviewed`, async () => {
+        const checkout = await checkOut(createRepository({ a: 'one\n' }), { place });
+        await turn(checkout, '1', { a: 'two\n' });
+        const next = await dyingIn(checkout, moment, () => step(checkout));
+        const undone = next[`undo${name}`]();
+        await (moment === 'after' ? undone : assert.rejects(undone, { code: 'nothing-to-undo' }));
+        assert.deepEqual([contentsOf(next.root), await pathsOf(next)], [{ '/a': '644 two\n' }, ['a']]);
+      });
+    }
+  }
+
+  it('before a second Rewind has written does not have the first taken for it', async () => {
+    const checkout = await checkOut(createRepository({ a: 'one\n' }), { place });
+    await turn(checkout, '1', { a: 'two\n' });
+    await turn(checkout, '2', { a: 'three\n' });
+    await checkout.rewind('2');
+    const began = Date.now();
+    const next = await dyingIn(checkout, 'before', () => checkout.rewind('1'));
+    await next.undoRewind(began);
+    assert.deepEqual(contentsOf(next.root), { '/a': '644 two\n' });
+  });
+});
+
 describe('A worktree', () => {
   it('is made whole when ten are made at once', async () => {
     const [repository, shell] = [createRepository({ a: 'one\n' }), newShell()];

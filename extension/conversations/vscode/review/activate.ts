@@ -56,7 +56,7 @@ export function activateReview(context: vscode.ExtensionContext, owners: Owners,
       land(conversation, backends, typeof form === 'string' ? form : undefined),
     ),
     conversationCommand(conversations, 'undoLand', (conversation) =>
-      busy(l10n.t('Undoing the landing'), async () => (await conversation.requireCheckout()).undoLand()),
+      busy(l10n.t('Undoing the landing'), async () => (await conversation.requireCheckout()).undoLand(shell)),
     ),
     conversationCommand(conversations, 'rewind', rewind),
     conversationCommand(conversations, 'undoRewind', (conversation) =>

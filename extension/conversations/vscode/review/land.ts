@@ -51,10 +51,7 @@ export async function land(conversation: Conversation, backends: Backends, given
   if (landing.commit) return tell(l10n.t('Landed in {0} as commit {1}.', name, landing.commit.slice(0, 7)));
   if (!hadWork || message) return tell(l10n.t('There was nothing new to land.'));
   const landed = l10n.t('Landed in {0} as uncommitted changes.', name);
-  tell(
-    landed,
-    form === 'here' ? undefined : { label: l10n.t('Undo'), command: 'agentCanvas.undoLand', args: [conversation.id] },
-  );
+  tell(landed, { label: l10n.t('Undo'), command: 'agentCanvas.undoLand', args: [conversation.id] });
 }
 
 function formsOf({ backend }: Conversation, { place, shell, folder, branch, ledger }: Checkout) {
