@@ -1,5 +1,6 @@
 import type { Mount } from '../backends/backend';
 import type { Event } from '../common/events';
+import { partsBelow } from '../common/files';
 import type { Disposable } from '../common/lifetime';
 import type { Shell } from '../common/shell';
 import type { Work } from '../common/work';
@@ -54,6 +55,12 @@ export class Checkout {
   /** Reports writes through `onDidChange` while anyone holds the result. */
   watch(): Disposable {
     return this.watcher.hold();
+  }
+
+  /** Lists a file that is known to have been written sooner than a scan would. Over a network that would save nothing. */
+  async noticeWrite(file: string): Promise<void> {
+    const path = this.shell.local && partsBelow(this.root, this.shell.path.resolve(this.directory, file))?.join('/');
+    if (path) await this.ledger.glance(path);
   }
 
   /** Checkpoints before a message is sent, and rebuilds a missing worktree. Gives what the agent should be told. */

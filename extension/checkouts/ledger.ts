@@ -94,15 +94,21 @@ export class Ledger {
     return (this.nextView ??= this.readers(async () => {
       await Promise.resolve();
       this.nextView = undefined;
-      const view = (this.latest = await this.viewOf(await this.read()));
-      this.viewed.fire(view);
-      return view;
+      return this.publish(await this.viewOf(await this.read()));
     }));
   }
 
-  async viewOf(record: CheckoutRecord): Promise<View> {
+  /** Shows a write to one file of a turn without looking at the others. A `view` has to follow. */
+  glance(path: string): Promise<void> {
+    return this.readers(async () => {
+      const record = await this.read();
+      if (this.latest && !record.settled) this.publish(await this.viewOf(record, path));
+    });
+  }
+
+  async viewOf(record: CheckoutRecord, only = ''): Promise<View> {
     const { known } = this;
-    const [sight, summary, patch] = await this.look(record, LIST, { KNOWN: known.trees });
+    const [sight, summary, patch] = await this.look(record, LIST, { KNOWN: known.trees, ONLY: only });
     const trees = `${sight.baseline}..${sight.now}`;
     this.known = trees === known.trees ? known : { trees, changes: parseChanges(summary, patch) };
     const contested = new Set(sight.contested);
@@ -182,6 +188,12 @@ export class Ledger {
     const { now } = await this.see(record);
     if (now !== writing.before) addStep(record, writing.before, writing);
     await this.save(structuredClone(record));
+  }
+
+  private publish(view: View): View {
+    this.latest = view;
+    this.viewed.fire(view);
+    return view;
   }
 
   private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {

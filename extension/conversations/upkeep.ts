@@ -125,6 +125,11 @@ export class Upkeep implements Disposable {
     }
   }
 
+  private async seeEdit(path: string | undefined): Promise<void> {
+    if (path) await (await this.checkout())?.noticeWrite(path);
+    await this.measure();
+  }
+
   private measure(): Promise<void> {
     this.rescan = true;
     return this.count();
@@ -151,7 +156,8 @@ export class Upkeep implements Disposable {
     following.add(
       this.session.onDidChangeRows((change) => {
         const row = change.kind === 'put' ? change.row : undefined;
-        if (row?.kind === 'tool' && row.tool === 'edit' && row.state === 'done') void this.measure();
+        if (row?.kind === 'tool' && row.tool === 'edit' && row.state === 'done')
+          inBackground('Listing an edit', this.seeEdit(row.path));
       }),
     );
     const watching = this.checkout().then(

@@ -33,6 +33,14 @@ export interface ChatDetail extends Omit<ConversationDetail, 'request' | 'queue'
   backend: { name: string; isHere: boolean };
 }
 
+/** A file that waits for review. */
+export interface ChangedFile {
+  path: string;
+  added: number;
+  removed: number;
+  deleted: boolean;
+}
+
 /** How many characters of the last text stay, and what follows them. */
 export type TextPatch = [kept: number, added: string];
 
@@ -142,6 +150,8 @@ export interface ChatHost extends ConversationHost, ComposerHost, EditorHost {
   open(conversation: string): void;
   /** The rows come in a patch. */
   load(conversation: string, first: number): void;
+  /** While wanted, `changedFiles` is called at each change. */
+  listChanges(conversation: string, wanted: boolean): void;
   start(task: Task): void;
   cancelStart(): void;
 }
@@ -157,6 +167,8 @@ export interface Intent {
 export interface ChatView {
   show(conversation: string | undefined, intent: Intent, detail?: ChatDetail): void;
   patch(patch: ChatPatch): void;
+  /** The latest first, up to a limit, and the size of all. */
+  changedFiles(conversation: string, files: ChangedFile[], stat: DiffStat): void;
   home(home: Home): void;
   /** What a start is waiting for. */
   progress(message: string): void;

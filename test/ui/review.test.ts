@@ -5,7 +5,7 @@ import { AcpAgent } from '../support/acp-agent';
 import { createRepository, Repository } from '../support/repository';
 import { runPath, scratchFolder, scratchHome } from '../support/scratch';
 import { until } from '../support/until';
-import { openWindow } from '../support/workbench';
+import { assertAccessible, openWindow } from '../support/workbench';
 
 const source = (edits = {}) =>
   Array.from({ length: 24 }, (_, at) => `${edits[at + 1] ?? `export const n${at + 1} = ${at + 1};`}\n`).join('');
@@ -218,6 +218,39 @@ describe('Review in the editor', () => {
     await settled(id);
     await window.execute('agentCanvas.rejectAll', id);
     assert.equal(repository.git('status', '--short'), ' M notas.md');
+  });
+
+  it('lists the files in the chat as they are written, the latest first, and opens one', async () => {
+    const steps = [
+      { write: 'a-first.txt', text: 'First\n' },
+      { hold: 'listing' },
+      { write: 'src/second.txt', text: 'Second\nfile\n' },
+      { hold: 'looking' },
+    ];
+    const started = start('List as you go', 'worktree', ...steps);
+    const working = () =>
+      window.evaluate(async ({ api }) => (await api.list()).find(({ status }) => status === 'working')?.id);
+    await window.execute('agentCanvas.open', await until(working));
+    const chat = await window.chat();
+    const changes = chat.getByRole('region', { name: 'Changed files' });
+    await changes.getByRole('button', { name: '1 file' }).press('Enter');
+    await changes.getByRole('button', { name: 'a-first.txt' }).waitFor();
+    agent.release('listing');
+    await changes.getByRole('button', { name: 'second.txt' }).waitFor();
+    const rows = await changes.locator('.changed-files > button').allTextContents();
+    assert.deepEqual(rows, ['second.txtsrc+2 −0', 'a-first.txt+1 −0']);
+    assert.equal(await changes.getByRole('button', { name: 'Land' }).count(), 0);
+    agent.release('looking');
+    const { id } = await started;
+    await changes.getByRole('button', { name: 'Land' }).waitFor();
+    await assertAccessible(chat);
+    await changes.getByRole('button', { name: 'second.txt' }).click();
+    await page.locator('.monaco-diff-editor .view-line', { hasText: 'Second' }).first().waitFor();
+    await window.screenshot('changed-files');
+
+    await window.execute('agentCanvas.rejectAll', id);
+    await changes.waitFor({ state: 'hidden' });
+    await tidy();
   });
 
   it('compares two conversations, browses commits, pushes, and frees what has been pushed', async () => {

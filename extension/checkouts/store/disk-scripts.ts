@@ -11,7 +11,7 @@ present() { [ -d "$ROOT" ] && [ ! -e "$SCAN/unfinished" ] && { [ -z "$LINKED" ] 
 enter() { WORK=$ROOT; cd "$ROOT"; [ -d "$SCAN" ] || mkdir -p "$SCAN"; }
 load() { [ ! -f "$SCAN/index" ] || persist cp -p "$SCAN/index" "$T/disk.index"; }
 save() { mv -f "$T/disk.index" "$SCAN/index"; }
-listing() { g disk -c core.quotePath="$1" ls-files --exclude-per-directory=.gitignore --exclude-from="$T/exclude" $2; }
+listing() { g disk -c core.quotePath="$1" ls-files --exclude-per-directory=.gitignore --exclude-from="$T/exclude" $2 ${'${3:+-- "$3"}'}; }
 
 # The OpenHands planner keeps its notes in .agents_tmp.
 gather_excludes() {
@@ -96,14 +96,16 @@ recall() {
   now=$(new_side "$T/since" | amend "$LAST")
 }
 
-# Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored.
+# Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored. With ONLY, a path, all
+# other files are taken to be as they were last seen.
 snapshot() {
   touched=; rechecked=; export T
   load
   if ! present; then recall; return; fi
   enter; gather_excludes
-  g disk diff-files --raw --ignore-submodules=dirty >"$T/changed" & differ=$!
-  listing true -o >"$T/new"
+  set --; [ -z "$ONLY" ] || set -- ":(literal)$ONLY"
+  g disk diff-files --raw --ignore-submodules=dirty -- "$@" >"$T/changed" & differ=$!
+  listing true -o "$@" >"$T/new"
   wait $differ
   if [ -n "$NOTE_IGNORED" ]; then note_ignored & fi
   found=$(sort_out)

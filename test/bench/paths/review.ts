@@ -18,12 +18,12 @@ import { expect, inputToPaint, type Sight } from '../support/screen';
 /** Agent Canvas lists only 100 changes, so the new files come first by name and by age. */
 const newFile = (round: number) => `a-new-${round}.txt`;
 
-/** One turn: the agent changes 500 files, and then writes three more, each when it is let go. */
-async function agentIn(repository: Repository) {
-  const holds = Array.from({ length: 4 }, () => new Hold());
+/** One turn: the agent changes 500 files, and then writes some more, each when it is let go. */
+async function agentIn(repository: Repository, count = 3) {
+  const holds = Array.from({ length: count + 1 }, () => new Hold());
   const writes = holds.map((hold, round) => ({
     hold,
-    ...(round < 3 ? createFile(repository.path(newFile(round)), `Written${round}\n`) : { text: 'Done.' }),
+    ...(round < count ? createFile(repository.path(newFile(round)), `Written${round}\n`) : { text: 'Done.' }),
   }));
   const script = (await scriptedModel()).script(
     runCommand(`sed -i s/Module/Changed/ src/part[0-${CHANGED / 100 - 1}]/*`),
@@ -32,27 +32,23 @@ async function agentIn(repository: Repository) {
   return { repository, script, holds };
 }
 
-interface Changes {
-  frame: Frame;
-  listed: (name: string) => Sight;
-  row: (name: string) => Locator;
-}
+type Agent = Awaited<ReturnType<typeof agentIn>>;
 
-async function measure({ repository, holds }: Awaited<ReturnType<typeof agentIn>>, { frame, listed, row }: Changes) {
-  const listing = await typical(async (round) => {
+const writeToListed = ({ repository, holds }: Agent, frame: Frame, listed: (name: string) => Sight, first = 0) =>
+  typical(async (sample) => {
+    const round = first + sample;
     await holds[round].reached;
     await calm();
     const painted = await expect(frame, listed(newFile(round)));
     holds[round].release();
     return (await painted()) - statSync(repository.path(newFile(round))).mtimeMs;
   }, Infinity);
-  holds[3].release();
+
+/** Ends the turn, and clicks the first new file's row. */
+async function firstDiff({ holds }: Agent, frame: Frame, row: Locator) {
+  holds.at(-1)!.release();
   await calm();
-  const diff = await inputToPaint(frame, () => row(newFile(0)).click(), frame, {
-    selector: '.view-line',
-    text: 'Written0',
-  });
-  return { listing, diff };
+  return inputToPaint(frame, () => row.click(), frame, { selector: '.view-line', text: 'Written0' });
 }
 
 describe('review', () => {
@@ -60,18 +56,23 @@ describe('review', () => {
     const repository = largeRepository(20_000);
 
     const ours = await inOurs(
-      async ({ window, list }) => {
-        const agent = await agentIn(repository);
+      async ({ window, list, chat }) => {
+        const agent = await agentIn(repository, 6);
         const task = { prompt: agent.script.prompt(), where: 'folder' as const, approvals: 'never' as const };
         await window.evaluate(async ({ api }, given) => (await api.start(given)).show(), task);
         await agent.holds[0].reached;
+        await chat.getByRole('button', { name: `${CHANGED} files` }).click();
+        await chat.locator('.changed-files').waitFor();
+        const listing = await writeToListed(agent, chat, (text) => ({
+          selector: '.changed-files',
+          text,
+          inView: true,
+        }));
         await window.execute('workbench.view.scm');
         await list.locator(ROW, { hasText: 'file0.txt' }).first().waitFor();
-        return measure(agent, {
-          frame: list,
-          listed: (text) => ({ selector: ROW, text, inView: true }),
-          row: (name) => list.locator(ROW, { hasText: name }),
-        });
+        const inSourceControl = await writeToListed(agent, list, (text) => ({ selector: ROW, text, inView: true }), 3);
+        const diff = await firstDiff(agent, list, list.locator(ROW, { hasText: newFile(0) }));
+        return { listing, inSourceControl, diff };
         // Git's own list has the same rows, and must not be taken for ours.
       },
       { folder: repository.root, settings: { 'git.enabled': false } },
@@ -114,16 +115,22 @@ describe('review', () => {
           ((await toggle.getAttribute('aria-expanded')) === 'false' && toggle.click()),
         'its list of changes',
       );
-      return measure(agent, {
-        frame: list,
-        listed: (text) => ({ selector: byId('diff-change-list'), text }),
-        row: (name) => page.getByTestId('file-diff-viewer-outer').getByText(name),
-      });
+      return {
+        listing: await writeToListed(agent, list, (text) => ({ selector: byId('diff-change-list'), text })),
+        diff: await firstDiff(agent, list, page.getByTestId('file-diff-viewer-outer').getByText(newFile(0))),
+      };
     }, `/conversations/${id}`);
 
     record({
       path: 'Write to listed change, 20,000 files',
       ours: ours.listing,
+      peer: peer.listing,
+      target: 6,
+      limit: 500,
+    });
+    record({
+      path: 'The same, in the editor’s Source Control',
+      ours: ours.inSourceControl,
       peer: peer.listing,
       target: 6,
       limit: 500,

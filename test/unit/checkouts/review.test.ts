@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Checkouts } from '../../../extension/checkouts/checkouts';
 import { LocalShell } from '../../../extension/common/local-shell';
@@ -9,6 +9,24 @@ import { until } from '../../support/until';
 import { checkOut, contentsOf, newShell, numbered, ObedientShell, pathsOf, run, turn } from './fixture';
 
 describe('Reviewing a checkout', () => {
+  it('shows one written file ahead of a scan, by the rules of a scan', async () => {
+    const repository = createRepository({ a: 'one\n', gone: 'g\n', '.gitignore': '*.log\n' });
+    const checkout = await checkOut(repository);
+    await checkout.beginTurn('1');
+    await checkout.changes();
+    repository.write({ a: 'two\n', 'new [x]/ação*': 'n\n', 'new [x]/ação!': 'other\n', 'out.log': 'l\n' });
+    rmSync(repository.path('gone'));
+    const after = async (file) => {
+      await checkout.noticeWrite(file);
+      return checkout.ledger.latest.changes.map(({ path }) => path);
+    };
+    assert.deepEqual(await after('out.log'), []);
+    assert.deepEqual(await after('../outside'), []);
+    assert.deepEqual(await after(repository.path('new [x]/ação*')), ['new [x]/ação*']);
+    assert.deepEqual(await after('gone'), ['gone', 'new [x]/ação*']);
+    assert.deepEqual(await pathsOf(checkout), ['a', 'gone', 'new [x]/ação!', 'new [x]/ação*']);
+  });
+
   it('lists what a shell command did, of every kind', async () => {
     const repository = createRepository({ 'a.txt': 'a\n', 'ação 日本.txt': numbered(9), gone: 'x\n', tool: 't\n' });
     const checkout = await checkOut(repository);

@@ -1,4 +1,12 @@
-import { chatChannel, type ChatDetail, type ChatPatch, type Home, type Intent } from '../../../extension/protocol/chat';
+import {
+  chatChannel,
+  type ChangedFile,
+  type ChatDetail,
+  type ChatPatch,
+  type Home,
+  type Intent,
+} from '../../../extension/protocol/chat';
+import type { DiffStat } from '../../../extension/protocol/conversation';
 import type { Problem } from '../../../extension/protocol/problem';
 import { connect, editor, start } from '../../ui/host';
 import { applyPatch, NOTHING, remembered, type Known } from './patches';
@@ -17,6 +25,8 @@ interface Visit {
   finding: boolean;
   /** The name of the chip whose menu is open. */
   openChip?: string;
+  /** Known while their list is unfolded. */
+  changed?: { files: ChangedFile[]; stat: DiffStat };
   problem?: Problem;
 }
 
@@ -36,6 +46,7 @@ const NEW_VISIT: Visit = {
   editing: undefined,
   finding: false,
   openChip: undefined,
+  changed: undefined,
   problem: undefined,
 };
 
@@ -75,6 +86,9 @@ function patch(arrived: ChatPatch): void {
 export const host = connect(chatChannel, {
   show,
   patch,
+  changedFiles(conversation: string, files: ChangedFile[], stat: DiffStat) {
+    if (conversation === chat.state.conversation) chat.set({ changed: { files, stat } });
+  },
   home: (home: Home) => chat.set({ home }),
   progress: (progress: string) => chat.set({ progress }),
   fail: (problem: Problem) => chat.set({ problem }),

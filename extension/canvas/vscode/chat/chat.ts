@@ -8,13 +8,14 @@ import type { Remote } from '../../../protocol/channel';
 import { chatChannel, type ChatHost, type ChatView, type Home, type Intent } from '../../../protocol/chat';
 import type { Task } from '../../../protocol/conversation';
 import type { Answering } from '../../chat/calls';
+import { ChangedFiles } from '../../chat/changed-files';
 import { chatDetail } from '../../chat/detail';
 import { Feed } from '../../chat/feed';
 import { homeOf } from '../../chat/home';
 import type { Services } from '../../services';
 import { Page, toProblem } from '../page';
 
-type OwnCalls = 'ready' | 'focused' | 'open' | 'load' | 'start' | 'cancelStart';
+type OwnCalls = 'ready' | 'focused' | 'open' | 'load' | 'listChanges' | 'start' | 'cancelStart';
 
 /** What all chats share. */
 export interface ChatUses {
@@ -38,6 +39,9 @@ export class Chat extends Lifetime {
   private intent: Intent = {};
   /** Keeps the page up to date: a feed, or the watch on what an empty chat shows. */
   private updates?: Disposable;
+  /** The conversation whose list of files is unfolded. */
+  private listed?: string;
+  private changedFiles?: Disposable;
   private starting?: AbortController;
 
   constructor(
@@ -83,6 +87,20 @@ export class Chat extends Lifetime {
     if (shown) this.updates = this.conversation ? this.follow(this.conversation) : this.watchHome();
     // Only now, so that a conversation that stays in view keeps its socket.
     previous?.dispose();
+    this.listChanges();
+  }
+
+  private listChanges(): void {
+    this.changedFiles?.dispose();
+    const id = this.listed;
+    if (!id || id !== this.conversation || !this.updates) return;
+    const list = new ChangedFiles((files, stat) => void this.view.changedFiles.asEvent(id, files, stat));
+    this.changedFiles = list;
+    this.uses.services.conversations
+      .get(id)
+      .requireCheckout()
+      .then((checkout) => list.follow(checkout))
+      .catch((error: unknown) => void this.view.fail.asEvent(toProblem(error)));
   }
 
   private ownCalls(): Answering<Pick<ChatHost, OwnCalls>> {
@@ -97,6 +115,10 @@ export class Chat extends Lifetime {
       open: (id) => this.show(conversations.get(id).id, { focus: 'composer' }),
       load: (id, first) => {
         if (id === this.conversation && this.updates instanceof Feed) this.updates.load(first);
+      },
+      listChanges: (id, wanted) => {
+        this.listed = wanted ? id : undefined;
+        this.listChanges();
       },
       start: (task) => this.start(task),
       cancelStart: () => this.starting?.abort(),

@@ -1,0 +1,40 @@
+import type { Checkout } from '../../checkouts/checkout';
+import { statOf, type FileChange } from '../../checkouts/store/diff';
+import { Lifetime } from '../../common/lifetime';
+import type { ChangedFile } from '../../protocol/chat';
+import type { DiffStat } from '../../protocol/conversation';
+
+const SHOWN = 50;
+
+const versionOf = ({ path, after }: FileChange) => `${after?.blob} ${path}`;
+
+/** Tells a page which files wait for review, with those that changed last on top. */
+export class ChangedFiles extends Lifetime {
+  /** The place of each version in the list as last sent. */
+  private places?: Map<string, number>;
+  private ended = false;
+
+  constructor(private readonly send: (files: ChangedFile[], stat: DiffStat) => void) {
+    super();
+    this.add({ dispose: () => (this.ended = true) });
+  }
+
+  async follow(checkout: Checkout): Promise<void> {
+    if (this.ended) return;
+    const { ledger } = checkout;
+    this.add(checkout.watch());
+    this.add(ledger.viewed.event(({ changes }) => this.take(changes)));
+    if (ledger.latest) this.take(ledger.latest.changes);
+    await ledger.view();
+  }
+
+  private take(changes: FileChange[]): void {
+    const placeOf = (change: FileChange) => this.places?.get(versionOf(change)) ?? -1;
+    const ordered = changes.toSorted((a, b) => placeOf(a) - placeOf(b));
+    this.places = new Map(ordered.map((change, place) => [versionOf(change), place]));
+    const files = ordered
+      .slice(0, SHOWN)
+      .map(({ path, added, removed, after }) => ({ path, added, removed, deleted: !after }));
+    this.send(files, statOf(changes));
+  }
+}
