@@ -5,9 +5,8 @@ import { coalesce } from '../common/coalesce';
 import { Lifetime, type Disposable } from '../common/lifetime';
 import { inBackground } from '../common/log';
 import { isActive } from '../protocol/stages';
-import { statusOf } from './listing';
 import type { FoldState } from './rows/transcript';
-import { hasWork, type Runs } from './runs';
+import { hasWork, isRunning, type Runs } from './runs';
 import type { Session } from './session';
 
 const RETRY_MS = Array.from({ length: 12 }, (_, failures) => 250 * 2 ** failures);
@@ -90,11 +89,12 @@ export class Upkeep implements Disposable {
     this.heard?.subscription.dispose();
   }
 
-  /** The place in the log of a change of status that has had no checkpoint. One that was never logged lies between two. */
+  /** The place in the log of a change of status that has had no checkpoint. Those that have none of their own lie between two. */
   private get due(): number | undefined {
     const { feed, listing } = this.session;
     if (!feed?.live) return undefined;
-    const place = feed.transcript.state.executionSeq + (feed.lapsed ? 0.5 : 0);
+    const { executionSeq, goal } = feed.transcript.state;
+    const place = executionSeq + (feed.lapsed ? 0.5 : 0) - (goal === 'running' ? 0.25 : 0);
     return place === listing.checkpointedSeq ? undefined : place;
   }
 
@@ -112,7 +112,8 @@ export class Upkeep implements Disposable {
     const { outbox } = session;
     const [checkout, { begun = 0, runAfter = -Infinity }] = await Promise.all([this.checkout(), outbox.read()]);
     if (!checkout) return;
-    if (isActive(statusOf(state.execution))) {
+    // A goal's next round waits for no checkpoint, so nothing between two rounds may count as the user's.
+    if (isRunning(state)) {
       if (state.messages <= begun) return;
       // The message did not come from us: it is a goal's next round, or another client's.
       await checkout.beginTurn(session.turnKey(state.messages));

@@ -97,6 +97,34 @@ describe('The board, the tree and notifications', () => {
     await window.execute('workbench.action.terminal.kill');
   });
 
+  it('plays a sound with a notification, once that is asked for', async () => {
+    await window.execute('workbench.action.closeAllEditors');
+    const chat = await window.chat();
+    await chat.evaluate(() => {
+      const { start: play } = OscillatorNode.prototype;
+      globalThis.tones = 0;
+      OscillatorNode.prototype.start = function () {
+        globalThis.tones++;
+        play.call(this);
+      };
+    });
+    const notified = async (title) => {
+      await start(title, { say: 'Ready.' });
+      await window.execute('notifications.showList');
+      await window.page.locator('.notification-list-item', { hasText: title }).waitFor();
+    };
+    const setSound = (on) =>
+      window.evaluate(
+        ({ vscode }, value) => vscode.workspace.getConfiguration().update('agentCanvas.sound', value, true),
+        on,
+      );
+    await notified('Finish quietly');
+    await setSound(true);
+    await notified('Finish aloud');
+    await setSound(false);
+    assert.equal(await until(() => chat.evaluate(() => globalThis.tones), 'the sound'), 1);
+  });
+
   it('races three real agents from the board, tests them and lands the one that passes', async () => {
     await window.execute('notifications.clearAll');
     await window.execute('agentCanvas.openCanvas');

@@ -164,11 +164,14 @@ describe('Review in the editor', () => {
     await window.evaluate(async ({ vscode }, file) => {
       await vscode.window.showTextDocument(vscode.Uri.file(file));
     }, repository.path('src/app.txt'));
-    await page
-      .locator('.dirty-diff-glyph')
-      .first()
-      .click({ force: true, position: { x: 1, y: 8 } });
-    await page.locator('.peekview-widget [aria-label^="Reject Change"]').click();
+    // The mark moves when the lenses and the gutter for comments appear.
+    const mark = page.locator('.dirty-diff-glyph').first();
+    const reject = page.locator('.peekview-widget [aria-label^="Reject Change"]');
+    await until(async () => {
+      if (!(await page.locator('.peekview-widget').isVisible()))
+        await mark.click({ force: true, position: { x: 1, y: 8 } });
+      return reject.click({ timeout: 3000 }).then(() => true);
+    }, 'the peek');
     await until(() => repository.read('src/app.txt') === source());
     await window.execute('agentCanvas.undoReject', id);
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { features } from '../../support/conversations';
 import { runCommand } from '../../support/openhands-tools';
 import { Hold } from '../../support/script';
+import { until } from '../../support/until';
 import { lastSeen, rowsOf, startTask } from './setup';
 
 describe('Goals, side questions and compacting', () => {
@@ -19,6 +20,13 @@ describe('Goals, side questions and compacting', () => {
     const verdicts = [verdict(0.5, 'the tests'), { ...verdict(0.6, 'more'), hold: judging }, verdict(1, '')];
     script.aside = () => verdicts.shift();
     script.add({ text: 'Round one.' }, runCommand('touch tests'), { text: 'Round two.' }, { text: 'Round three.' });
+    // As on a busy machine, the second round has acted before its checkpoint is taken.
+    const checkout = await conversation.requireCheckout();
+    const beginTurn = checkout.beginTurn.bind(checkout);
+    checkout.beginTurn = async (turn) => {
+      if (turn.endsWith(':3')) await until(() => repository.has('tests'));
+      return beginTurn(turn);
+    };
     await conversation.pursueGoal(script.prompt('Ship it'));
     await judging.reached;
     assert.equal(conversation.summary.status, 'working');
