@@ -101,11 +101,12 @@ describe('The board, the tree and notifications', () => {
     await window.execute('workbench.action.closeAllEditors');
     const chat = await window.chat();
     await chat.evaluate(() => {
-      const { start: play } = OscillatorNode.prototype;
       globalThis.tones = 0;
-      OscillatorNode.prototype.start = function () {
-        globalThis.tones++;
-        play.call(this);
+      globalThis.OscillatorNode = class extends OscillatorNode {
+        start() {
+          globalThis.tones++;
+          super.start();
+        }
       };
     });
     const notified = async (title) => {
