@@ -77,11 +77,12 @@ describe('launch', () => {
       const ours = await Ours.window({ folder: root });
       const editor = Date.now() - began;
       await calm();
-      const { composer, list } = await ours.reveal();
+      const { composer, list, document } = await ours.reveal();
       const activation = await activationMs(ours);
       await ours.close();
       return {
         composer,
+        document,
         activation,
         usable: activation + Math.max(composer, list),
         whole: editor + Math.max(composer, list),
@@ -132,6 +133,7 @@ describe('launch', () => {
     });
     record({ path: 'Idle memory', ours: memory, peer: peerMemory, unit: 'MB', target: 2.3 });
     record({ path: 'View load to composer', ours: views.composer, peer: peerView, target: 4 });
+    record({ path: 'The same, against the editor’s empty page', ours: views.composer, peer: views.document, against: 'empty page' });
     record({ path: 'Open 10,000 events never read before', ours: unseen, peer: peerUnseen });
     record({
       path: 'The same, against the server’s first read',

@@ -60,10 +60,14 @@ describe('library', () => {
       await window.close();
       backends.dispose();
 
-      const ours = await Ours.window({ env: { AGENT_CANVAS_HOME: home } });
-      await calm();
-      record({ path: `Click to list, ${setting}`, ours: (await ours.reveal()).list, limit: 200 });
-      await ours.close();
+      const listed = await typical(async () => {
+        const ours = await Ours.window({ env: { AGENT_CANVAS_HOME: home } });
+        await calm();
+        const { list } = await ours.reveal();
+        await ours.close();
+        return list;
+      }, Infinity);
+      record({ path: `Click to list, ${setting}`, ours: listed, limit: 200 });
     }).timeout(900_000);
   }
 

@@ -41,7 +41,7 @@ export class Ours implements Side {
   }
 
   /** Clicks our icon in the activity bar, and gives the time until the composer and the list were painted. */
-  async reveal({ withList = true } = {}): Promise<{ composer: number; list: number }> {
+  async reveal({ withList = true } = {}): Promise<{ composer: number; list: number; document: number }> {
     const icon = this.window.page.locator('.activitybar .action-label[aria-label^="Agent Canvas"]');
     const listed =
       withList &&
@@ -53,10 +53,12 @@ export class Ours implements Side {
     // Looking for the frame takes processor time, so it waits until the page has had its own.
     await calm();
     this.chat = await this.window.webview('chat', 'view');
-    return {
-      composer: (await this.chat.parentFrame()!.evaluate(() => globalThis.composerShown)) - clicked,
-      list: list - clicked,
-    };
+    const [composer, document] = await this.chat.parentFrame()!.evaluate(async () => {
+      // The editor's own mark: it has made the page's document, and nothing of ours has been fetched yet.
+      const made = performance.getEntriesByType('mark').findLast(({ name }) => name.endsWith('wroteInnerContent'))!;
+      return [await globalThis.composerShown, performance.timeOrigin + made.startTime];
+    });
+    return { composer: composer - clicked, list: list - clicked, document: document - clicked };
   }
 
   /** The next window starts from the Explorer and an empty chat. */
