@@ -39,12 +39,24 @@ echo "$now $blended $missing"; part; cat "$T/contested"; part; [ ! -f "$T/unread
 
 const LIST = sh`${COMPARE}${SEE}[ "$blended..$now" = "$KNOWN" ] || compare "$blended" "$now"`;
 
+/** Its index holds that file alone. One that is ignored, gone or in a nested repository is left to the scan. */
+const GLANCE = sh`
+present || exit 0
+enter; gather_excludes; export GIT_LITERAL_PATHSPECS=1
+listing true -o "$FILE" >"$T/new"
+read -r name <"$T/new" || exit 0
+case $name in */ | */'"') exit 0 ;; esac
+g disk update-index --add --stdin <"$T/new"
+g disk diff-index --cached --raw --numstat "$BASE" -- "$FILE"`;
+
 /** Reads and changes one checkout's record together with its files. Every window and the runner has one. */
 export class Ledger {
   readonly store: Store;
   readonly changed = new Emitter<Cause>();
   /** Every view, whoever asked for it. */
   readonly viewed = new Emitter<View>();
+  /** A change that the latest view may lack. It has its counts, and no hunks. */
+  readonly glanced = new Emitter<FileChange>();
   latest: View | undefined;
   private readonly writers = pLimit(1);
   private readonly readers = pLimit(1);
@@ -94,21 +106,27 @@ export class Ledger {
     return (this.nextView ??= this.readers(async () => {
       await Promise.resolve();
       this.nextView = undefined;
-      return this.publish(await this.viewOf(await this.read()));
+      const view = (this.latest = await this.viewOf(await this.read()));
+      this.viewed.fire(view);
+      return view;
     }));
   }
 
-  /** Shows a write to one file of a turn without looking at the others. A `view` has to follow. */
+  /** Lists a write to one file ahead of the `view` that has to follow, in a time that no other file adds to. */
   glance(path: string): Promise<void> {
     return this.readers(async () => {
-      const record = await this.read();
-      if (this.latest && !record.settled) this.publish(await this.viewOf(record, path));
+      const { latest } = this;
+      if (!latest || this.record.settled) return;
+      const [change] = parseChanges(
+        (await this.store.scan(this.own, GLANCE, { FILE: path, BASE: latest.baseline }))[0],
+      );
+      if (change) this.glanced.fire(change);
     });
   }
 
-  async viewOf(record: CheckoutRecord, only = ''): Promise<View> {
+  async viewOf(record: CheckoutRecord): Promise<View> {
     const { known } = this;
-    const [sight, summary, patch] = await this.look(record, LIST, { KNOWN: known.trees, ONLY: only });
+    const [sight, summary, patch] = await this.look(record, LIST, { KNOWN: known.trees });
     const trees = `${sight.baseline}..${sight.now}`;
     this.known = trees === known.trees ? known : { trees, changes: parseChanges(summary, patch) };
     const contested = new Set(sight.contested);
@@ -188,12 +206,6 @@ export class Ledger {
     const { now } = await this.see(record);
     if (now !== writing.before) addStep(record, writing.before, writing);
     await this.save(structuredClone(record));
-  }
-
-  private publish(view: View): View {
-    this.latest = view;
-    this.viewed.fire(view);
-    return view;
   }
 
   private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {

@@ -127,8 +127,8 @@ export class Upkeep implements Disposable {
   }
 
   private async seeEdit(path: string | undefined): Promise<void> {
-    if (path) await (await this.checkout())?.noticeWrite(path);
-    await this.measure();
+    const checkout = await this.checkout();
+    await Promise.all([path && checkout?.noticeWrite(path), this.measure()]);
   }
 
   private measure(): Promise<void> {

@@ -10,8 +10,7 @@ const versionOf = ({ path, after }: FileChange) => `${after?.blob} ${path}`;
 
 /** Tells a page which files wait for review, with those that changed last on top. */
 export class ChangedFiles extends Lifetime {
-  /** The place of each version in the list as last sent. */
-  private places?: Map<string, number>;
+  private listed: FileChange[] = [];
   private ended = false;
 
   constructor(private readonly send: (files: ChangedFile[], stat: DiffStat) => void) {
@@ -24,15 +23,18 @@ export class ChangedFiles extends Lifetime {
     const { ledger } = checkout;
     this.add(checkout.watch());
     this.add(ledger.viewed.event(({ changes }) => this.take(changes)));
+    this.add(
+      ledger.glanced.event((change) => this.take([change, ...this.listed.filter(({ path }) => path !== change.path)])),
+    );
     if (ledger.latest) this.take(ledger.latest.changes);
     await ledger.view();
   }
 
   private take(changes: FileChange[]): void {
-    const placeOf = (change: FileChange) => this.places?.get(versionOf(change)) ?? -1;
-    const ordered = changes.toSorted((a, b) => placeOf(a) - placeOf(b));
-    this.places = new Map(ordered.map((change, place) => [versionOf(change), place]));
-    const files = ordered
+    const places = new Map(this.listed.map((change, place) => [versionOf(change), place]));
+    const byPlace = Map.groupBy(changes, (change) => places.get(versionOf(change)) ?? -1);
+    this.listed = [...byPlace].sort(([a], [b]) => a - b).flatMap(([, same]) => same);
+    const files = this.listed
       .slice(0, SHOWN)
       .map(({ path, added, removed, after }) => ({ path, added, removed, deleted: !after }));
     this.send(files, statOf(changes));

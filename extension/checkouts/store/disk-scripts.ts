@@ -96,16 +96,14 @@ recall() {
   now=$(new_side "$T/since" | amend "$LAST")
 }
 
-# Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored. With ONLY, a path, all
-# other files are taken to be as they were last seen.
+# Sets now to a tree of the folder. Files of the trees in KEEP stay in though they are ignored.
 snapshot() {
   touched=; rechecked=; export T
   load
   if ! present; then recall; return; fi
   enter; gather_excludes
-  set --; [ -z "$ONLY" ] || set -- ":(literal)$ONLY"
-  g disk diff-files --raw --ignore-submodules=dirty -- "$@" >"$T/changed" & differ=$!
-  listing true -o "$@" >"$T/new"
+  g disk diff-files --raw --ignore-submodules=dirty >"$T/changed" & differ=$!
+  listing true -o >"$T/new"
   wait $differ
   if [ -n "$NOTE_IGNORED" ]; then note_ignored & fi
   found=$(sort_out)

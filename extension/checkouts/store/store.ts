@@ -153,11 +153,7 @@ export class Store {
       MOST_FILES: String(defaults.limits.checkpointFiles),
     };
     try {
-      return await this.script(
-        text,
-        { KEEP: '', LAST: '', ONLY: '', NOTE_IGNORED: '', RECHECK: '', ...about, ...vars },
-        options,
-      );
+      return await this.script(text, { KEEP: '', LAST: '', NOTE_IGNORED: '', RECHECK: '', ...about, ...vars }, options);
     } catch (error) {
       throw explain(error, scan);
     }

@@ -16,14 +16,14 @@ describe('Reviewing a checkout', () => {
     await checkout.changes();
     repository.write({ a: 'two\n', 'new [x]/ação*': 'n\n', 'new [x]/ação!': 'other\n', 'out.log': 'l\n' });
     rmSync(repository.path('gone'));
-    const after = async (file) => {
+    const seen = [];
+    checkout.ledger.glanced.event(({ path, added, removed }) => seen.push([path, added, removed]));
+    for (const file of ['out.log', '../outside', 'gone', repository.path('new [x]/ação*'), 'a'])
       await checkout.noticeWrite(file);
-      return checkout.ledger.latest.changes.map(({ path }) => path);
-    };
-    assert.deepEqual(await after('out.log'), []);
-    assert.deepEqual(await after('../outside'), []);
-    assert.deepEqual(await after(repository.path('new [x]/ação*')), ['new [x]/ação*']);
-    assert.deepEqual(await after('gone'), ['gone', 'new [x]/ação*']);
+    assert.deepEqual(seen, [
+      ['new [x]/ação*', 1, 0],
+      ['a', 1, 1],
+    ]);
     assert.deepEqual(await pathsOf(checkout), ['a', 'gone', 'new [x]/ação!', 'new [x]/ação*']);
   });
 

@@ -25,6 +25,8 @@ export function realUri({ backend, summary }: Conversation, shell: Shell, root: 
 /** One conversation's changes, kept up to date. */
 export class Review implements Disposable {
   view: View | undefined;
+  /** A file that has been seen to change, and that `view` has yet to list. */
+  ahead: FileChange | undefined;
   private byPath = new Map<string, FileChange>();
   private byUri = new Map<string, FileChange>();
   private fingerprint = '';
@@ -39,6 +41,7 @@ export class Review implements Disposable {
     this.lifetime = new Lifetime(
       checkout.watch(),
       checkout.ledger.viewed.event((view) => this.take(view)),
+      checkout.ledger.glanced.event((change) => this.takeAhead(change)),
       checkout.onDidChange((cause) => cause === 'saved' && inBackground('Listing changes', this.refresh())),
     );
   }
@@ -80,6 +83,12 @@ export class Review implements Disposable {
     this.lifetime.dispose();
   }
 
+  private takeAhead(change: FileChange): void {
+    if (this.changeAt(change.path)) return;
+    this.ahead = change;
+    this.changed();
+  }
+
   private take(view: View): void {
     const { baseline, now, missing, unread, record } = view;
     const fingerprint = [
@@ -92,7 +101,8 @@ export class Review implements Disposable {
       record.steps.length,
     ].join();
     this.view = view;
-    if (fingerprint === this.fingerprint) return;
+    if (fingerprint === this.fingerprint && !this.ahead) return;
+    this.ahead = undefined;
     this.fingerprint = fingerprint;
     this.byPath = new Map(view.changes.map((change) => [change.path, change]));
     this.byUri = new Map(view.changes.map((change) => [this.uriOf(change.path).toString(), change]));

@@ -42,7 +42,7 @@ export class AgentChanges implements Disposable {
     const kept = view && !view.changes.length ? await review.checkout.unlanded(view) : [];
     if (this.reviews.get(id) !== review || review?.view?.now !== view?.now || review?.view?.baseline !== view?.baseline)
       return;
-    const changes = view?.changes.length ? view.changes : kept;
+    const changes = view?.changes.length ? [...view.changes, ...(review?.ahead ? [review.ahead] : [])] : kept;
     if (review && (changes.length || view?.unread.length)) this.fill(review, changes, kept.length > 0);
     else {
       this.groups.get(id)?.dispose();
