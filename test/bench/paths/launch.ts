@@ -91,6 +91,7 @@ describe('launch', () => {
 
     const ours = await Ours.window({ folder: root });
     await ours.reveal();
+    assert.equal(await ours.chat.locator('.transcript').count(), 0);
     const ready = await timed(() => ours.startServer());
     await calm(10_000);
     const memory = ourMemory();

@@ -27,10 +27,6 @@ export class Ours implements Side {
   /** A window that shows the Explorer, and has made none of our views yet. */
   static async window(options: WindowOptions = {}): Promise<Ours> {
     const window = await openWindow(options);
-    if (await window.page.locator('.part.sidebar .title', { hasText: 'Agent Canvas' }).isVisible()) {
-      await window.execute('workbench.view.explorer');
-      await window.reload('editor');
-    }
     const composer = { selector: 'textarea', inView: true, iframe: '#active-frame' };
     await expectAtLoad(window.page, 'composerShown', /purpose=webviewView/, composer);
     return new Ours(window);
@@ -65,6 +61,8 @@ export class Ours implements Side {
   async close(): Promise<void> {
     await this.window.execute('agentCanvas.newConversation');
     await this.window.execute('workbench.view.explorer');
+    // Leaving the page would lose both changes.
+    await this.window.reload('editor');
     await this.window.close();
   }
 
