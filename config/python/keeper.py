@@ -59,8 +59,12 @@ def free_port(preferred):
         return probe.getsockname()[1]
 
 
-def return_freed_memory():
-    """The GNU C library keeps what the start has freed, unless it is asked."""
+def settle_memory():
+    """What the start made and still uses is there to stay, so no later collection looks at it."""
+    gc.collect()
+    gc.freeze()
+    gc.enable()
+    # The GNU C library keeps what was freed, unless it is asked.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 
@@ -71,17 +75,15 @@ def announce_when_listening(port):
 
     async def announcing(server, *args, **kwargs):
         await startup(server, *args, **kwargs)
-        gc.freeze()
-        gc.enable()
         if server.started:
             print(f"\n{READY} {port}", flush=True)
-        return_freed_memory()
+        settle_memory()
 
     uvicorn.Server.startup = announcing
 
 
 def main():
-    # What the start makes is there to stay, so it is kept out of every collection.
+    # One collection at the end of the start costs less than many during it.
     gc.disable()
     lifeline = take_stdin()
     plan = json.loads(lifeline.readline())
