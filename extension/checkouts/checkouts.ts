@@ -9,7 +9,7 @@ import { createLedger, sharedScan, type CheckoutRequest } from './create';
 import type { Editor } from './editor';
 import { checkoutIds, collectGarbage, dropOldSteps, holdingOf, type Holding } from './housekeeping';
 import { Ledger, noCheckout } from './ledger';
-import { recordFile, recordFolder } from './record';
+import { recordFile, recordFolder, type CheckoutRecord } from './record';
 import { locate } from './repository/locate';
 
 export type { CheckoutRequest };
@@ -40,10 +40,14 @@ export class Checkouts {
   async create(shell: Shell, request: CheckoutRequest, work?: Work): Promise<Checkout> {
     const { id, folder } = request;
     const [location] = await Promise.all([locate(shell, folder), this.warming.get(`${shell.home}\0${folder}`)]);
-    await exclusively(shell, recordFolder(shell, id), async () => {
-      if (!(await recordFile(shell, id).read())) await createLedger(shell, request, location, this.editor, work);
-    });
-    return this.open(shell, id);
+    const record = await exclusively(
+      shell,
+      recordFolder(shell, id),
+      async () =>
+        (await recordFile(shell, id).read()) ??
+        (await createLedger(shell, request, location, this.editor, work)).record,
+    );
+    return this.opened.get(shell, { key: id }, () => this.load(shell, id, record));
   }
 
   /** The same object for the same id. */
@@ -77,8 +81,8 @@ export class Checkouts {
     await collectGarbage(shell, await this.all(shell));
   }
 
-  private async load(shell: Shell, id: string): Promise<Checkout> {
-    const record = await recordFile(shell, id).read();
+  private async load(shell: Shell, id: string, known?: CheckoutRecord): Promise<Checkout> {
+    const record = known ?? (await recordFile(shell, id).read());
     if (!record) throw noCheckout();
     return new Checkout(new Ledger(shell, record, this.editor));
   }

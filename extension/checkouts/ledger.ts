@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
 import { CanvasError, hasCode, messageOf } from '../common/errors';
@@ -149,7 +150,8 @@ export class Ledger {
       const record = structuredClone(await this.read());
       await this.recover(record);
       const result = await action(record);
-      await this.save(record);
+      if (isDeepStrictEqual(record, this.record) && record !== this.record) this.changed.fire('saved');
+      else await this.save(record);
       return result;
     });
   }

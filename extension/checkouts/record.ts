@@ -105,5 +105,5 @@ export function recordFolder(shell: Shell, id: string): string {
 
 export function recordFile(shell: Shell, id: string): StoredFile<CheckoutRecord> {
   const file = shell.path.join(recordFolder(shell, id), 'record.json');
-  return new StoredFile(shell, file, { version: 1, schema: CheckoutRecord });
+  return new StoredFile(shell, file, { version: 1, schema: CheckoutRecord, keyless: true });
 }

@@ -20,6 +20,9 @@ for attempt in 1 2 3 4 5; do
   sleep 1
 done`;
 
+/** Only the next holder of a remote lock waits for the round trip that releases it. */
+const releasing = new Map<string, Promise<unknown>>();
+
 /** Runs `action` while no other process of this machine, and no other caller, holds the same path. Not re-entrant. */
 export async function withLock<T>(path: string, action: () => Promise<T>, signal?: AbortSignal): Promise<T> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -40,6 +43,7 @@ export async function exclusively<T>(
 ): Promise<T> {
   if (shell.local) return withLock(path, action, signal);
   const folder = `${path}.lock`;
+  await releasing.get(folder);
   // A try is never cut short, since it may have taken the lock.
   const tryToTake = async () => succeeded(await shell.run(['sh', '-c', ACQUIRE, 'sh', folder])).stdout.length > 0;
   while (!(await tryToTake())) signal?.throwIfAborted();
@@ -48,7 +52,11 @@ export async function exclusively<T>(
     return await action();
   } finally {
     clearInterval(refresh);
-    await shell.remove(folder).catch((error: unknown) => log.warn(`Could not release ${path}`, error));
+    const released = shell.remove(folder).catch((error: unknown) => log.warn(`Could not release ${path}`, error));
+    releasing.set(
+      folder,
+      released.finally(() => releasing.delete(folder)),
+    );
   }
 }
 

@@ -34,8 +34,11 @@ export interface Shell {
   run(argv: readonly string[], options?: RunOptions): Promise<RunResult>;
   /** `undefined` when there is no such file. */
   readFile(path: string): Promise<Buffer | undefined>;
-  /** Replaces the file in one step, making its parent folders. */
-  writeFile(path: string, data: Uint8Array | string, mode?: number): Promise<void>;
+  /**
+   * Replaces the file in one step, making its parent folders. A private file's data is kept out of a remote server's
+   * log of commands, at the cost of a round trip, unless it is `keyless`.
+   */
+  writeFile(path: string, data: Uint8Array | string, mode?: number, about?: { keyless?: boolean }): Promise<void>;
   /** Removes a file or a tree without following links. A missing one is no error. */
   remove(path: string): Promise<void>;
 }

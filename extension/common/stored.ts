@@ -8,6 +8,8 @@ export interface Format<T> {
   /** Raise it with every change of shape, and migrate in `schema`. */
   version: number;
   schema: v.GenericSchema<unknown, T>;
+  /** It can hold no credential. */
+  keyless?: boolean;
 }
 
 const Envelope = v.object({ version: v.number(), data: v.unknown() });
@@ -32,7 +34,8 @@ export class StoredFile<T> {
   }
 
   write(data: T): Promise<void> {
-    return this.shell.writeFile(this.path, JSON.stringify({ version: this.format.version, data }), 0o600);
+    const { version, keyless } = this.format;
+    return this.shell.writeFile(this.path, JSON.stringify({ version, data }), 0o600, { keyless });
   }
 
   /** Reads, changes and writes. On this machine, other windows wait their turn. */

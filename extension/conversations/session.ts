@@ -127,8 +127,9 @@ export class Session implements Disposable {
     return this.withFeed(async (feed) => {
       const server = await this.backend.connect();
       return withLock(shell.path.join(shell.home, 'locks', encodeURIComponent(this.id)), async () => {
-        await Promise.all([this.reread(server), this.outbox.read()]);
-        await feed.sync(server);
+        await Promise.all([this.reread(server), this.outbox.read(), feed.sync(server)]);
+        // It folds afresh if another window has rewound.
+        if (!feed.live) await feed.sync(server);
         return run(this.stepOn(server, feed));
       });
     });

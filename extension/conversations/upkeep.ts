@@ -119,7 +119,7 @@ export class Upkeep implements Disposable {
       await checkout.beginTurn(session.turnKey(state.messages));
       await outbox.update((contents) => (contents.begun = Math.max(state.messages, contents.begun ?? 0)));
     } else if (state.executionSeq > runAfter) {
-      await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
+      if (state.messages > 0) await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
       const { server } = session.backend;
       if (server) await checkout.collectCommits(server.shell);
       await this.measure();

@@ -63,8 +63,8 @@ export class RemoteShell implements Shell {
     return result.code === MISSING ? undefined : succeeded(result).stdout;
   }
 
-  async writeFile(path: string, input: Uint8Array | string, mode?: number): Promise<void> {
-    const isPrivate = mode !== undefined && (mode & 0o077) === 0;
+  async writeFile(path: string, input: Uint8Array | string, mode?: number, { keyless = false } = {}): Promise<void> {
+    const isPrivate = !keyless && mode !== undefined && (mode & 0o077) === 0;
     const argv = ['sh', '-c', REPLACE, 'sh', path, mode?.toString(8) ?? '', String(Buffer.byteLength(input))];
     succeeded(await this.execute(argv, { input }, isPrivate));
   }
