@@ -1,13 +1,16 @@
 import * as l10n from '@vscode/l10n';
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { CanvasError } from '../common/errors';
 import { OnceEach } from '../common/once-each';
 import type { Shell } from '../common/shell';
 
 export type CompanionName = 'gate' | 'runner' | 'supervisor' | 'warden';
 
-const SUPERVISOR_SCRIPTS = ['automation.py', 'keeper.py', 'lean.py', 'server.py'];
+const RUN_BY_SUPERVISOR = [
+  'dist/companion/runner.js',
+  ...['automation', 'keeper', 'lean', 'server'].map((name) => `config/python/${name}.py`),
+];
 
 /** Tries the Node that last ran the extension, then the user's own, then any that VS Code has installed since. */
 const POSIX_LAUNCHER = `#!/bin/sh
@@ -61,13 +64,10 @@ export class Companions {
     const { root } = this;
     const path = fileOf(shell, `${name}.js`);
     if (!root) return path;
-    const scripts = name === 'supervisor' ? SUPERVISOR_SCRIPTS : [];
-    const program = await readFile(join(root, 'dist', 'companion', `${name}.js`));
+    const files = [`dist/companion/${name}.js`, ...(name === 'supervisor' ? RUN_BY_SUPERVISOR : [])];
+    const contents = await Promise.all(files.map((file) => readFile(join(root, file))));
     await Promise.all([
-      place(shell, path, program),
-      ...scripts.map(async (script) =>
-        place(shell, fileOf(shell, script), await readFile(join(root, 'config', 'python', script))),
-      ),
+      ...files.map((file, index) => place(shell, fileOf(shell, basename(file)), contents[index]!)),
       // A package.json further up could otherwise declare these files to be ES modules.
       place(shell, fileOf(shell, 'package.json'), '{"type":"commonjs"}\n'),
       place(shell, launcherOf(shell), isWindows(shell) ? WINDOWS_LAUNCHER : POSIX_LAUNCHER, 0o755),

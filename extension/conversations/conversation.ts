@@ -145,6 +145,11 @@ export class Conversation implements Disposable {
     throw new CanvasError('no-checkout', l10n.t('Another client started this conversation, so it has no checkpoints.'));
   }
 
+  /** Resolves once the latest change of status has its checkpoint. */
+  checkpoint(): Promise<void> {
+    return this.upkeep.checkpoint();
+  }
+
   /** The checkout's name for a turn. */
   async turnKey(turn: number): Promise<string | undefined> {
     const found = await this.session.read((reader) => reader.turn(turn));

@@ -34,6 +34,8 @@ export interface Surroundings {
   checkouts: Checkouts;
   customization: Customization;
   library?: Library;
+  /** Queued messages are left to a window, which can save its editors first and lend its models. */
+  sendsNothing?: boolean;
   /** Whether another conversation that is not archived works in the same checkout. */
   sharesCheckout?: (summary: Summary) => boolean;
 }

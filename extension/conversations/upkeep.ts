@@ -40,7 +40,7 @@ export class Upkeep implements Disposable {
       state && hasWork(contents)
         ? `${state.executionSeq} ${state.execution} ${contents.queue.map(({ id }) => id).join()}`
         : '';
-    if (moment && moment !== this.pumpedAt) void this.runs.pump();
+    if (moment && moment !== this.pumpedAt && !session.around.sendsNothing) void this.runs.pump();
     this.pumpedAt = moment;
     if (!state) {
       this.triedSeq = undefined;

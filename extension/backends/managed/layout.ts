@@ -8,7 +8,7 @@ export function layoutOf(home: string) {
     run: join(home, 'run'),
     logs: join(home, 'logs'),
     log: join(home, 'logs', 'server.log'),
-    script: (name: 'automation.py' | 'keeper.py' | 'lean.py') => join(home, 'companions', name),
+    script: (name: 'automation.py' | 'keeper.py' | 'lean.py' | 'runner.js') => join(home, 'companions', name),
     installs: join(home, 'installs', 'server'),
     catalogue: join(home, 'installs', 'catalogue', 'current'),
     hostServices: join(home, 'service'),

@@ -6,6 +6,7 @@ import { inBackground, log } from '../../common/log';
 import { openDoor } from './door';
 import { automationPlan, serverPlan } from './plans';
 import { Service } from './service';
+import { startSitter } from './sitting';
 import { listenForWebhooks } from './webhooks';
 
 /** Owns the server and the automation service, for as long as a window, a run or an automation needs them. */
@@ -17,6 +18,7 @@ export class Supervisor {
   private wantsAutomation = false;
   private wantsToRetire = false;
   private ending?: FromSupervisor;
+  private sitter?: ReturnType<typeof startSitter>;
   private review?: NodeJS.Timeout;
 
   constructor(private readonly launch: Launch) {
@@ -61,10 +63,16 @@ export class Supervisor {
       if (this.windows.has(window)) return this.obey(message);
       if (message.type !== 'hello' || message.token !== token) return void window.destroy();
       this.windows.add(window);
+      this.sitter?.dispose();
+      this.sitter = undefined;
       if (this.ending) send(window, this.ending);
       send(window, this.status());
     });
-    window.on('close', () => this.windows.delete(window) && this.reviewLater());
+    window.on('close', () => {
+      if (!this.windows.delete(window)) return;
+      this.reviewLater();
+      inBackground('Looking for turns that have no window', this.sitIfNeeded());
+    });
   }
 
   async end(replace: boolean): Promise<void> {
@@ -96,6 +104,14 @@ export class Supervisor {
     if (this.server.isReady && this.wantsAutomation && !this.ending) this.automation.start();
   }
 
+  private async sitIfNeeded(): Promise<void> {
+    const isAlone = () => this.windows.size === 0 && !this.sitter && !this.ending && this.server.isReady;
+    if (!isAlone() || !(await this.hasActiveTurns()) || !isAlone()) return;
+    const sitter = (this.sitter = startSitter(this.launch.home, this.server.address()));
+    await sitter.ended;
+    if (this.sitter === sitter) this.sitter = undefined;
+  }
+
   private reviewLater(delay = this.launch.lingerMs): void {
     clearTimeout(this.review);
     this.review = setTimeout(() => inBackground('Checking whether the server is needed', this.endIfUnneeded()), delay);
@@ -115,6 +131,10 @@ export class Supervisor {
   private async isBusy(): Promise<boolean> {
     if (!this.server.isReady) return this.server.status.name === 'starting';
     if (this.automation.isReady && (await hasUnfinishedRuns(this.launch.home, this.server.startedAt))) return true;
+    return this.sitter !== undefined || this.hasActiveTurns();
+  }
+
+  private async hasActiveTurns(): Promise<boolean> {
     const { countActive } = await import('../../backends/server/activity');
     return (await countActive(this.server.address())) > 0;
   }

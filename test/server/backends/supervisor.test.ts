@@ -13,7 +13,9 @@ import { encryptionKey } from '../../../extension/backends/managed/encryption-ke
 import type { ManagedBackend } from '../../../extension/backends/managed/managed';
 import { spawnSupervisor } from '../../../extension/backends/managed/supervisor-link';
 import { LocalShell } from '../../../extension/common/local-shell';
+import { scriptedModelValues } from '../../support/agents';
 import { serverInstall } from '../../support/bare-server';
+import { features } from '../../support/conversations';
 import { scriptedModel } from '../../support/model';
 import { runCommand } from '../../support/openhands-tools';
 import { isAlive } from '../../support/processes';
@@ -21,6 +23,7 @@ import { rawConversation } from '../../support/raw-conversation';
 import { runPath, scratchFolder, scratchHome } from '../../support/scratch';
 import { Hold } from '../../support/script';
 import { until } from '../../support/until';
+import { startTask } from '../conversations/setup';
 
 const LINGER_MS = 150;
 
@@ -215,6 +218,62 @@ describe('the supervisor', function () {
     const conversation = await (await upgraded).client.conversations.getConversation(id);
     assert.equal(conversation.execution_status, 'finished');
     assert.notEqual(supervisorPid(), pid);
+  });
+
+  describe('with a turn that the last window left running', () => {
+    function openWhole() {
+      const backends = createBackends({ shell, root: runPath('ROOT'), env, lingerMs: LINGER_MS });
+      windows.push(backends.managed);
+      return features({ shell, backends });
+    }
+
+    /** Closes the last window, lets the turn go on, and waits until nothing needs the server. */
+    async function leave(window, hold: Hold) {
+      const pid = supervisorPid();
+      const sitters = () => readFileSync(join(shell.home, 'logs', 'server.log'), 'utf8').split('Looking after').length;
+      const before = sitters();
+      await window.close();
+      closeWindows();
+      await until(() => sitters() > before, 'a sitter');
+      hold.release();
+      await until(() => !isAlive(pid), 'the supervisor to end');
+    }
+
+    it('takes its closing checkpoint, and leaves a queued message to the next window', async () => {
+      const hold = new Hold();
+      const steps = () => [{ ...runCommand('echo agent > theirs'), hold }, { text: 'Done.' }, { text: 'Again.' }];
+      const first = await openWhole();
+      const { conversation, script, repository } = await startTask(first, steps, { approvals: 'never' });
+      await hold.reached;
+      await conversation.send({ text: 'Queued' });
+      await leave(first, hold);
+      assert.equal(script.requests.length, 2);
+
+      repository.write({ mine: 'Written with no window open\n' });
+      const later = (await openWhole()).conversations.get(conversation.id);
+      assert.equal(await later.settled(), 'idle');
+      const changes = await (await later.requireCheckout()).changes();
+      assert.deepEqual([changes.map(({ path }) => path), script.requests.length], [['theirs'], 3]);
+    });
+
+    it('stops it at its spending cap', async () => {
+      const window = await openWhole();
+      const { apiKey, options, ...model } = await scriptedModelValues();
+      const priced = { ...options, input_cost_per_token: 0.001, output_cost_per_token: 0 };
+      await window.agents.savedModels.save({
+        ...model,
+        name: 'Priced',
+        default: false,
+        options: priced,
+        keys: { api_key: apiKey },
+      });
+      const hold = new Hold();
+      const steps = () => [{ ...runCommand('echo 1'), hold }, runCommand('sleep 600'), { text: 'Done.' }];
+      const { script } = await startTask(window, steps, { model: 'Priced', approvals: 'never', spendingCap: 1.5 });
+      await hold.reached;
+      await leave(window, hold);
+      assert.equal(script.requests.length, 2);
+    });
   });
 
   it('starts the automation service when asked, stays while one is enabled or a request waits, and ends once nothing needs it', async () => {
