@@ -134,7 +134,12 @@ describe('launch', () => {
     });
     record({ path: 'Idle memory', ours: memory, peer: peerMemory, unit: 'MB', target: 2.3 });
     record({ path: 'View load to composer', ours: views.composer, peer: peerView, target: 4 });
-    record({ path: 'The same, against the editor’s empty page', ours: views.composer, peer: views.document, against: 'empty page' });
+    record({
+      path: 'The same, against the editor’s empty page',
+      ours: views.composer,
+      peer: views.document,
+      against: 'empty page',
+    });
     record({ path: 'Open 10,000 events never read before', ours: unseen, peer: peerUnseen });
     record({
       path: 'The same, against the server’s first read',

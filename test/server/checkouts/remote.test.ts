@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
 import { AgentServerClient } from '@openhands/typescript-client/clients';
 import { RemoteShell } from '../../../extension/backends/remote/remote-shell';
 import type { Connection } from '../../../extension/backends/server/connection';
@@ -8,6 +9,7 @@ import { Relay } from '../../support/relay';
 import { createRepository } from '../../support/repository';
 import { scratchFolder } from '../../support/scratch';
 import { sharedServer } from '../../support/server';
+import { until } from '../../support/until';
 import { checkOut, filesOf, newShell, numbered, turn } from '../../unit/checkouts/fixture';
 
 describe("A checkout on a server's machine", () => {
@@ -29,6 +31,7 @@ describe("A checkout on a server's machine", () => {
     const checkout = await checkOut(repository, { shell, place: 'worktree' });
     await turn(checkout, '1', { 'ação.txt': numbered(30, { 3: 'a', 13: 'b', 23: 'c' }), image: Buffer.from([0, 254]) });
     filesOf(checkout).write({ 'ação.txt': numbered(30, { 3: 'a', 13: 'b', 23: 'c', 29: 'mine' }) });
+    await until(() => !existsSync(`${checkout.ledger.folder}.lock`), 'the lock to be released');
     const asked = relay.requests.length;
     const [{ hunks }] = await checkout.changes();
     assert.deepEqual([hunks.length, relay.requests.length - asked], [3, 2]);
