@@ -52,6 +52,20 @@ def let_condenser_follow():
     LocalConversation._condenser_for_switched_llm = following
 
 
+def count_costs_after_a_switch():
+    """A model that is switched to would send no usage, and before the agent has loaded it would not even be counted."""
+    switch = LocalConversation.switch_llm
+
+    def switching(conversation, llm):
+        report = conversation.agent.llm.telemetry._stats_update_callback
+        conversation.llm_registry.subscribe(conversation._state.stats.register_llm)
+        switch(conversation, llm)
+        for each in conversation.agent.get_all_llms():
+            each.telemetry.set_stats_update_callback(report)
+
+    LocalConversation.switch_llm = switching
+
+
 def restart_dead_agents():
     """Once its ACP program has died, a conversation would fail at every turn until the server restarts."""
     astep = ACPAgent.astep
@@ -105,6 +119,7 @@ leave_commands_to_the_agent()
 # Settings can ask for a version that lacks what these correct.
 if hasattr(LocalConversation, "_condenser_for_switched_llm"):
     let_condenser_follow()
+    count_costs_after_a_switch()
 if isinstance(getattr(ConversationState, "view", None), property):
     keep_calls_with_their_results()
 if "_restart_session_on_next_turn" in ACPAgent.__private_attributes__:

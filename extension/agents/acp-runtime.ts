@@ -40,10 +40,9 @@ export class AcpRuntime implements Runtime {
     return { ...program, kind: 'acp', model: options.model ?? target.profile.model, settings };
   }
 
-  async refresh(target: Target, conversation: Held): Promise<boolean> {
+  async refresh(target: Target, conversation: Held): Promise<undefined> {
     const folder = new GateFolder(target.server.shell, conversation.id);
     await replaceSecrets(target, conversation, await folder.renew(await this.variables(target)));
-    return true;
   }
 
   models(target: Target, work?: Work): Promise<ModelOffer[]> {

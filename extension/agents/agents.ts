@@ -101,15 +101,17 @@ export class Agents {
 
   /**
    * Called before each run: gives the conversation credentials that have changed. Costs nothing when none have.
-   * One without a `checkout` was started by another client, and keeps its own.
+   * One without a `checkout` was started by another client, and keeps its own. Call the result after any message.
    */
-  async refresh(agent: string, server: Server, { id, checkout }: { id: string; checkout?: string }): Promise<void> {
+  async refresh(agent: string, server: Server, { id, checkout }: { id: string; checkout?: string }) {
     const definitions = await this.registry.read();
     const profile = findProfile(definitions, agent);
-    if (!profile || !checkout || this.given.isCurrent(id, definitions.revision, server)) return;
+    if (!profile || !checkout || this.given.isCurrent(id, definitions.revision, server)) return undefined;
     const held = await heldBy(server, id);
-    const lasts = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, held);
-    if (lasts) this.given.later(id, definitions.revision, server);
+    const lastStep = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, held);
+    return async (state: { isLoaded: boolean }) => {
+      if ((await lastStep?.(state)) ?? true) this.given.later(id, definitions.revision, server);
+    };
   }
 
   async models(agent: string, server: Server, work?: Work): Promise<{ id: string; label: string }[]> {

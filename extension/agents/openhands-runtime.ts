@@ -8,7 +8,7 @@ import type { Llm } from './models/check';
 import { findModel, type Models } from './models/models';
 import { isBackendProfile } from './profiles/backend-profiles';
 import { forServer, picksModelAtLaunch, PLANNER, profileFields } from './profiles/server-form';
-import { asSources, replaceSecrets, type OpenHandsLaunch, type Runtime, type Target } from './runtime';
+import { asSources, replaceSecrets, type LastStep, type OpenHandsLaunch, type Runtime, type Target } from './runtime';
 
 import type { Secrets } from './secrets/secrets';
 import { isOurs, ServerProfiles, storedId, storedName } from './store/server-profiles';
@@ -38,17 +38,20 @@ export class OpenHandsRuntime implements Runtime {
     return { kind: 'openhands', request };
   }
 
-  async refresh(target: Target, conversation: Held): Promise<boolean> {
+  async refresh(target: Target, conversation: Held): Promise<LastStep | undefined> {
     const { definitions, profile, server } = target;
     const secrets = await this.secrets.values(definitions, profile.secrets, server);
     await replaceSecrets(target, conversation, secrets);
     const id = storedId(definitions, conversation.agent.llm?.usage_id?.slice(USAGE.length) ?? '');
     // Deleting a model and adding another is one way to fix a key.
     const model = id && (definitions.models.find((saved) => saved.id === id) ?? modelOf(target));
-    if (!model) return true;
-    await server.client.conversations.switchLLM(conversation.id, await this.llm(target, model));
-    // Another window may since have pointed the conversation at its own editor.
-    return model.source !== 'editor';
+    if (!model) return undefined;
+    const llm = await this.llm(target, model);
+    return async ({ isLoaded }) => {
+      await server.client.conversations.switchLLM(conversation.id, isLoaded ? llm : interim(llm));
+      // Another window may since have pointed the conversation at its own editor.
+      return isLoaded && model.source !== 'editor';
+    };
   }
 
   async models({ definitions, profile, server }: Target): Promise<{ id: string; label: string }[]> {
@@ -60,7 +63,7 @@ export class OpenHandsRuntime implements Runtime {
   async switchModel(target: Target, conversation: string, wanted: string): Promise<void> {
     const { client } = target.server;
     if (!(await this.isBackendModel(target, wanted))) {
-      return client.conversations.switchLLM(conversation, await this.llm(target, modelOf(target, wanted)));
+      return client.conversations.switchLLM(conversation, interim(await this.llm(target, modelOf(target, wanted))));
     }
     // A plain switch of profiles would stop the streaming.
     const { config } = await client.profiles.getProfile(wanted, { exposeSecrets: 'encrypted' });
@@ -105,6 +108,12 @@ export class OpenHandsRuntime implements Runtime {
     );
   }
 }
+
+/**
+ * A server that is not ours never counts what a model costs if it got that model before it had loaded the agent. So a
+ * model gets its lasting name only after a message, which loads the agent.
+ */
+const interim = (llm: Llm): Llm => ({ ...llm, usage_id: `${String(llm.usage_id)}.interim` });
 
 const digest = (text: string) => sha256(text).slice(0, 4);
 

@@ -33,6 +33,9 @@ export interface Target {
   server: Server;
 }
 
+/** To take just before the run. Resolves to whether the credentials then hold until the definitions change. */
+export type LastStep = (agent: { isLoaded: boolean }) => Promise<boolean>;
+
 /** What differs between kinds of agent. */
 export interface Runtime {
   launch(
@@ -40,8 +43,8 @@ export interface Runtime {
     options: { model?: string; plan?: boolean },
     work?: Work,
   ): Promise<AcpLaunch | OpenHandsLaunch>;
-  /** Gives a conversation the current credentials. Resolves to whether they hold until the definitions change. */
-  refresh(target: Target, conversation: Held): Promise<boolean>;
+  /** Gives a conversation the current credentials, and resolves to any last step that is needed for that. */
+  refresh(target: Target, conversation: Held): Promise<LastStep | undefined>;
   models(target: Target, work?: Work): Promise<{ id: string; label: string }[]>;
 }
 

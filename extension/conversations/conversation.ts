@@ -75,7 +75,7 @@ export class Conversation implements Disposable {
         error,
         attachments: attachments?.map(({ name }) => ({ name })),
       })),
-      usage: state.usage,
+      usage: state.usage && { ...state.usage, cost: summary.cost ?? 0 },
       abilities: { ...state.abilities },
       canResume:
         summary.status === 'failed' || (summary.status === 'idle' && (state.execution === 'paused' || !!state.goal)),

@@ -175,7 +175,9 @@ export class Runs {
       throw new CanvasError('needs-never', message);
     }
     const { messages, executionSeq } = step.state;
-    await this.prepare(step);
+    await (
+      await this.prepare(step)
+    )?.({ isLoaded: false });
     await (await session.checkout())?.beginTurn(session.turnKey(messages + 1));
     await session.outbox.update((contents) => begin(contents, messages + 1));
     const { conversations } = step.server.client;
@@ -184,17 +186,18 @@ export class Runs {
     await step.feed.reach(() => step.state.executionSeq > executionSeq);
   }
 
-  /** What must hold before any run. */
-  private async prepare({ driver, server }: Step): Promise<void> {
+  /** What must hold before any run. Gives what is left to do once its message has been sent. */
+  private async prepare({ driver, server }: Step) {
     this.checkBudget();
     const { agents, customization } = this.session.around;
     const { summary } = this.session.listing;
-    await Promise.all([
+    const [finish] = await Promise.all([
+      agents.refresh(summary.agent, server, summary),
       driver.setApprovals(summary.approvals),
       driver.tidy?.(),
-      agents.refresh(summary.agent, server, summary),
       summary.checkout && customization.beforeRun(server, summary),
     ]);
+    return finish;
   }
 
   private async advance(step: Step): Promise<void> {
@@ -218,11 +221,11 @@ export class Runs {
     const message = nextMessage(outbox.contents);
     const owed = outbox.contents.runAfter !== undefined && message?.ordinal === undefined;
     if (!owed && !message) return;
-    await this.prepare(step);
+    const finish = await this.prepare(step);
     if (message?.ordinal !== undefined && (await this.arrivesLate(step, message.ordinal))) return this.advance(step);
     if (!owed) await this.deliver(step, message!.id);
     if (outbox.contents.runAfter === undefined) return;
-    await step.driver.prepareRun?.();
+    await Promise.all([finish?.({ isLoaded: !owed }), step.driver.prepareRun?.()]);
     Object.assign(step.feed, { awaitsRun: true, lapsed: false });
     await this.run(step).finally(() => (step.feed.awaitsRun = false));
   }

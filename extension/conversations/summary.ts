@@ -24,7 +24,8 @@ export function summarize({ listing, feed, outbox }: Session, runs: Runs): Summa
     summary.activity = feed.lapsed
       ? l10n.t('The server could not store this turn’s end. Check that its disk has room.')
       : activityOf(feed.transcript, summary.directory);
-    summary.cost = state.usage?.cost || summary.cost;
+    // After a switch of model, a server that is not ours gives the cost only in its listing.
+    summary.cost = Math.max(state.usage?.cost ?? 0, summary.cost ?? 0) || undefined;
     summary.costByDay = state.costByDay;
     summary.turnStartedAt = state.turnStartedAt;
     summary.turnEndedAt = state.turnEndedAt;

@@ -27,3 +27,10 @@ export async function scriptedAgents(backends: Backends): Promise<Agents> {
   })();
   return new Agents({ ...(await shared), backends });
 }
+
+/** Saves the scripted model under a name, at a dollar a call. */
+export async function addPricedModel(agents: Agents, name: string) {
+  const { apiKey, options, ...model } = await scriptedModelValues();
+  const priced = { ...options, input_cost_per_token: 0.001, output_cost_per_token: 0 };
+  await agents.savedModels.save({ ...model, name, default: false, options: priced, keys: { api_key: apiKey } });
+}

@@ -15,13 +15,18 @@ function totals(entries: Entry[]): Entry[] {
   );
 }
 
+/** What the log does not account for goes to the conversation's last day. */
+function daysOf({ cost = 0, costByDay = {}, updatedAt }: Card): Entry[] {
+  const days = Object.entries(costByDay);
+  const rest = days.reduce((left, [, spent]) => left - spent, cost);
+  return rest > 1e-6 ? [...days, [new Date(updatedAt).toISOString().slice(0, 'YYYY-MM-DD'.length), rest]] : days;
+}
+
 export function Spending({ cards }: { cards: Card[] }) {
   const paid = cards.filter(({ cost }) => cost);
   if (paid.length === 0) return <Empty icon="credit-card">{l10n.t('No agent has reported a cost yet.')}</Empty>;
   const by = (name: (card: Card) => string) => totals(paid.map((card) => [name(card), card.cost!]));
-  const days = totals(paid.flatMap(({ costByDay = {} }) => Object.entries(costByDay))).sort(([a], [b]) =>
-    b.localeCompare(a),
-  );
+  const days = totals(paid.flatMap(daysOf)).sort(([a], [b]) => b.localeCompare(a));
   return (
     <Section
       title={l10n.t('Spending: {0}', dollars(by(() => '')[0]![1]))}

@@ -92,7 +92,9 @@ describe('The OpenHands agent on a server', () => {
     const otherWindow = new Agents(user);
     await otherWindow.savedModels.save({ ...first, keys: { api_key: 'dummy-fixed-key\n' } });
     await otherWindow.secrets.delete('GIVEN');
-    await agents.refresh('Worker', server, chat);
+    await (
+      await agents.refresh('Worker', server, chat)
+    )({ isLoaded: true });
 
     const { status, last } = await chat.say(runCommand('echo "length ${#GIVEN}"'), done);
     assert.deepEqual([status, last.headers.authorization], ['finished', 'Bearer dummy-fixed-key']);
@@ -116,7 +118,9 @@ describe('The OpenHands agent on a server', () => {
 
     await agents.switchModel('OpenHands', server, chat.id, 'Second');
     await agents.savedModels.makeDefault(third.id);
-    await agents.refresh('OpenHands', server, chat);
+    await (
+      await agents.refresh('OpenHands', server, chat)
+    )({ isLoaded: true });
 
     const { last } = await chat.say(done);
     assert.deepEqual(

@@ -13,7 +13,7 @@ import { encryptionKey } from '../../../extension/backends/managed/encryption-ke
 import type { ManagedBackend } from '../../../extension/backends/managed/managed';
 import { spawnSupervisor } from '../../../extension/backends/managed/supervisor-link';
 import { LocalShell } from '../../../extension/common/local-shell';
-import { scriptedModelValues } from '../../support/agents';
+import { addPricedModel } from '../../support/agents';
 import { serverInstall } from '../../support/bare-server';
 import { features } from '../../support/conversations';
 import { scriptedModel } from '../../support/model';
@@ -258,15 +258,7 @@ describe('the supervisor', function () {
 
     it('stops it at its spending cap', async () => {
       const window = await openWhole();
-      const { apiKey, options, ...model } = await scriptedModelValues();
-      const priced = { ...options, input_cost_per_token: 0.001, output_cost_per_token: 0 };
-      await window.agents.savedModels.save({
-        ...model,
-        name: 'Priced',
-        default: false,
-        options: priced,
-        keys: { api_key: apiKey },
-      });
+      await addPricedModel(window.agents, 'Priced');
       const hold = new Hold();
       const steps = () => [{ ...runCommand('echo 1'), hold }, runCommand('sleep 600'), { text: 'Done.' }];
       const { script } = await startTask(window, steps, { model: 'Priced', approvals: 'never', spendingCap: 1.5 });

@@ -4,7 +4,6 @@ import { LocalShell } from '../../../extension/common/local-shell';
 import { declareWinner, runTest, startRace } from '../../../extension/conversations/race';
 import { stageOf } from '../../../extension/protocol/stages';
 import { AcpAgent } from '../../support/acp-agent';
-import { scriptedModelValues } from '../../support/agents';
 import { serverInstall, startBareServer } from '../../support/bare-server';
 import { features } from '../../support/conversations';
 import { scriptedModel } from '../../support/model';
@@ -68,27 +67,6 @@ describe('Many conversations', () => {
     await window.conversations.delete(conversation.id);
     await until(() => !seen(), 'the deletion');
     assert.deepEqual(await other.library.store.search('marsupials', 1), []);
-  });
-
-  it('stops at the spending cap, until it is raised', async () => {
-    const { apiKey, options, ...model } = await scriptedModelValues();
-    const priced = { ...options, input_cost_per_token: 0.001, output_cost_per_token: 0 };
-    await window.agents.savedModels.save({
-      ...model,
-      name: 'Priced',
-      default: false,
-      options: priced,
-      keys: { api_key: apiKey },
-    });
-    const steps = () => [runCommand('echo 1'), runCommand('sleep 600'), { text: 'Done.' }];
-    const { conversation } = await startTask(window, steps, { model: 'Priced', approvals: 'never', spendingCap: 1.5 });
-    assert.equal(await conversation.settled(), 'idle');
-    assert.equal(conversation.summary.cost, 2);
-    await assert.rejects(conversation.send({ text: 'More' }), { code: 'over-budget' });
-    await conversation.mark({ spendingCap: undefined });
-    await conversation.send({ text: 'More' });
-    assert.equal(await conversation.settled(), 'idle');
-    assert.deepEqual(Object.values(conversation.summary.costByDay), [3]);
   });
 
   it('names the files in which two worktrees would conflict', async () => {
