@@ -109,7 +109,7 @@ export class Agents {
     if (!profile || !checkout || this.given.isCurrent(id, definitions.revision, server)) return undefined;
     const held = await heldBy(server, id);
     const lastStep = await this.runtimes[profile.kind].refresh({ definitions, profile, server }, held);
-    return async (state: { isLoaded: boolean }) => {
+    return async (state: { isCounted: boolean }) => {
       if ((await lastStep?.(state)) ?? true) this.given.later(id, definitions.revision, server);
     };
   }

@@ -47,10 +47,10 @@ export class OpenHandsRuntime implements Runtime {
     const model = id && (definitions.models.find((saved) => saved.id === id) ?? modelOf(target));
     if (!model) return undefined;
     const llm = await this.llm(target, model);
-    return async ({ isLoaded }) => {
-      await server.client.conversations.switchLLM(conversation.id, isLoaded ? llm : interim(llm));
+    return async ({ isCounted }) => {
+      await server.client.conversations.switchLLM(conversation.id, isCounted ? llm : interim(llm));
       // Another window may since have pointed the conversation at its own editor.
-      return isLoaded && model.source !== 'editor';
+      return isCounted && model.source !== 'editor';
     };
   }
 

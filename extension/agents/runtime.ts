@@ -33,8 +33,11 @@ export interface Target {
   server: Server;
 }
 
-/** To take just before the run. Resolves to whether the credentials then hold until the definitions change. */
-export type LastStep = (agent: { isLoaded: boolean }) => Promise<boolean>;
+/**
+ * To take just before the run. `isCounted` says that the server would count the cost of a model that it got now.
+ * Resolves to whether the credentials then hold until the definitions change.
+ */
+export type LastStep = (state: { isCounted: boolean }) => Promise<boolean>;
 
 /** What differs between kinds of agent. */
 export interface Runtime {

@@ -175,9 +175,8 @@ export class Runs {
       throw new CanvasError('needs-never', message);
     }
     const { messages, executionSeq } = step.state;
-    await (
-      await this.prepare(step)
-    )?.({ isLoaded: false });
+    const finish = await this.prepare(step);
+    await finish({ sent: false });
     await (await session.checkout())?.beginTurn(session.turnKey(messages + 1));
     await session.outbox.update((contents) => begin(contents, messages + 1));
     const { conversations } = step.server.client;
@@ -187,7 +186,7 @@ export class Runs {
   }
 
   /** What must hold before any run. Gives what is left to do once its message has been sent. */
-  private async prepare({ driver, server }: Step) {
+  private async prepare({ driver, server, state }: Step) {
     this.checkBudget();
     const { agents, customization } = this.session.around;
     const { summary } = this.session.listing;
@@ -197,7 +196,11 @@ export class Runs {
       driver.tidy?.(),
       summary.checkout && customization.beforeRun(server, summary),
     ]);
-    return finish;
+    return async ({ sent }: { sent: boolean }) => {
+      const isCounted = sent || this.session.backend.kind === 'managed';
+      // A new model or key can wait for the next message, unless the old one has failed.
+      if (isCounted || state.execution === 'error') await finish?.({ isCounted });
+    };
   }
 
   private async advance(step: Step): Promise<void> {
@@ -225,7 +228,7 @@ export class Runs {
     if (message?.ordinal !== undefined && (await this.arrivesLate(step, message.ordinal))) return this.advance(step);
     if (!owed) await this.deliver(step, message!.id);
     if (outbox.contents.runAfter === undefined) return;
-    await Promise.all([finish?.({ isLoaded: !owed }), step.driver.prepareRun?.()]);
+    await Promise.all([finish({ sent: !owed }), step.driver.prepareRun?.()]);
     Object.assign(step.feed, { awaitsRun: true, lapsed: false });
     await this.run(step).finally(() => (step.feed.awaitsRun = false));
   }

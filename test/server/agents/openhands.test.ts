@@ -94,7 +94,7 @@ describe('The OpenHands agent on a server', () => {
     await otherWindow.secrets.delete('GIVEN');
     await (
       await agents.refresh('Worker', server, chat)
-    )({ isLoaded: true });
+    )({ isCounted: true });
 
     const { status, last } = await chat.say(runCommand('echo "length ${#GIVEN}"'), done);
     assert.deepEqual([status, last.headers.authorization], ['finished', 'Bearer dummy-fixed-key']);
@@ -120,7 +120,7 @@ describe('The OpenHands agent on a server', () => {
     await agents.savedModels.makeDefault(third.id);
     await (
       await agents.refresh('OpenHands', server, chat)
-    )({ isLoaded: true });
+    )({ isCounted: true });
 
     const { last } = await chat.say(done);
     assert.deepEqual(
