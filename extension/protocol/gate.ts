@@ -30,6 +30,8 @@ const Traits = v.object({
   titleIsCommand: v.optional(v.boolean()),
   /** It goes on replaying a loaded session after it has answered. */
   replaysLate: v.optional(v.boolean()),
+  /** The total of a session's cost starts from zero whenever the session is loaded. */
+  costsByProcess: v.optional(v.boolean()),
   /** It reads its base URL from `CODEX_CONFIG` alone. */
   addressInConfig: v.optional(v.boolean()),
   /** Its own way to cut a session at a turn. Without one it starts afresh with the transcript. */

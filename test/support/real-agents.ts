@@ -74,7 +74,7 @@ export const realAgents = {
       const scripted = {
         npm: '@ai-sdk/openai-compatible',
         options: { baseURL: `${url}/v1`, apiKey: key },
-        models: { model: {} },
+        models: { model: { cost: { input: 1000, output: 0 }, limit: { context: 100_000, output: 1000 } } },
       };
       const env = {
         OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider: { scripted } }),

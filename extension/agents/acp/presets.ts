@@ -70,6 +70,7 @@ export const presets: readonly Preset[] = [
     asking: { mode: 'default', env: { IS_SANDBOX: '' } },
     traits: {
       fork: 'claude',
+      costsByProcess: true,
       sessionMeta: {
         claudeCode: {
           emitRawSDKMessages: [{ type: 'assistant' }],

@@ -15,7 +15,7 @@ const DRAIN_MS = 200;
 /** A running ACP program, and all that it starts. */
 export class Adapter {
   readonly peer: Peer;
-  private readonly mark = randomUUID();
+  readonly mark = randomUUID();
   private readonly pid?: number;
   private readonly exited: Promise<unknown>;
   private ending?: Promise<void>;

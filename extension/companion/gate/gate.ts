@@ -21,7 +21,7 @@ const HEARTBEAT = { sessionUpdate: 'tool_call_update', toolCallId: 'heartbeat' }
 export class Gate {
   readonly session: Session;
   private readonly policy: Policy;
-  private readonly usage = new Usage();
+  private readonly usage: Usage;
   /** Forks that the server made for side questions. */
   private readonly sideSessions = new Set<unknown>();
   private turn?: Turn;
@@ -38,6 +38,7 @@ export class Gate {
     private readonly store: Store,
     private readonly tell: (sessionId: unknown, update: unknown) => void,
   ) {
+    this.usage = new Usage(store);
     this.policy = new Policy(store, launch.root);
     this.session = new Session(command, launch, store, {
       request: (method, params, withdrawn) => this.agentAsks(method, params, withdrawn),
@@ -120,7 +121,7 @@ export class Gate {
 
   private async sidePrompt(params: Fields): Promise<Fields> {
     const reply = await this.session.request('session/prompt', params, String(params.sessionId));
-    this.tell(params.sessionId, new Usage().update);
+    this.tell(params.sessionId, new Usage(this.store).update);
     return reply;
   }
 
@@ -153,7 +154,7 @@ export class Gate {
     if (anchor) memory.reached(anchor);
     if (method !== 'session/update') return;
 
-    if (update.sessionUpdate === 'usage_update') this.usage.record(update);
+    if (update.sessionUpdate === 'usage_update') this.usage.record(update, this.session.accountOf(params));
     else if (update.sessionUpdate === 'available_commands_update') {
       this.commands = listOf(update.availableCommands).flatMap(({ name, description }) =>
         typeof name === 'string' ? [{ name, description: textOf(description) ?? '' }] : [],

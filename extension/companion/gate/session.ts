@@ -95,6 +95,11 @@ export class Session {
     return this.forkOf(this.id, this.launch.traits?.sessionMeta);
   }
 
+  /** What an update's cost is the running total of. */
+  accountOf({ sessionId }: Fields): string {
+    return [sessionId, this.launch.traits?.costsByProcess && this.adapter?.mark].filter(Boolean).join();
+  }
+
   /** Pi introduces itself after a session opens, as if in a reply. */
   isBanner({ content }: Fields): boolean {
     return this.banner !== undefined && fieldsOf(content).text === this.banner;

@@ -261,9 +261,12 @@ describe('the real agents, on a server of their own', () => {
     for (const name of Object.keys(realAgents)) {
       it(`${name} keeps its memory`, async () => {
         const { script, conversation, say } = await talkTo(name);
+        const spent = conversation.summary.cost;
         const status = await say('What do you remember?', { text: 'Everything.' });
         assert.equal(status, 'idle', await conversation.markdown());
         assert.deepEqual(await outline(conversation), ['agent: Everything.']);
+        // It reports its whole session's cost again, at a dollar a call.
+        if (name === 'OpenCode') assert.equal(await until(() => conversation.summary.cost - spent), 1);
         assert.match(told(script), /quince.*marmalade/s);
         assert.doesNotMatch(told(script), /durian/i);
       });
