@@ -258,10 +258,10 @@ describe('the supervisor', function () {
 
     it('stops it at its spending cap', async () => {
       const window = await openWhole();
-      await addPricedModel(window.agents, 'Priced');
+      await addPricedModel(window.agents, 'Costly');
       const hold = new Hold();
       const steps = () => [{ ...runCommand('echo 1'), hold }, runCommand('sleep 600'), { text: 'Done.' }];
-      const { script } = await startTask(window, steps, { model: 'Priced', approvals: 'never', spendingCap: 1.5 });
+      const { script } = await startTask(window, steps, { model: 'Costly', approvals: 'never', spendingCap: 1.5 });
       await hold.reached;
       await leave(window, hold);
       assert.equal(script.requests.length, 2);
