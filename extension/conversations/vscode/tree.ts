@@ -13,7 +13,7 @@ import { arrange, pickFilters, pickGrouping, USUAL, type Arrangement, type Group
 /** Rows that a group shows before "Show more". */
 const PAGE = 500;
 /** The first drawing has only these, since the editor takes longer for a page than for all else at its start. */
-const FIRST_SCREEN = 40;
+const FIRST_SCREEN = 20;
 const FIRST_SCREEN_MS = 500;
 const REST_MS = 150;
 const STORED = 'arrangement.1';
