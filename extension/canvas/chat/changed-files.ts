@@ -32,8 +32,8 @@ export class ChangedFiles extends Lifetime {
 
   private take(changes: FileChange[]): void {
     const places = new Map(this.listed.map((change, place) => [versionOf(change), place]));
-    const byPlace = Map.groupBy(changes, (change) => places.get(versionOf(change)) ?? -1);
-    this.listed = [...byPlace].sort(([a], [b]) => a - b).flatMap(([, same]) => same);
+    const placeOf = (change: FileChange) => places.get(versionOf(change)) ?? -1;
+    this.listed = changes.toSorted((a, b) => placeOf(a) - placeOf(b));
     const files = this.listed
       .slice(0, SHOWN)
       .map(({ path, added, removed, after }) => ({ path, added, removed, deleted: !after }));

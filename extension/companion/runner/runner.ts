@@ -7,19 +7,16 @@ import { supervise, type Ending } from '../../automations/runs/supervise';
 import { ServiceApi } from '../../automations/service/api';
 import type { RunRecord } from '../../automations/service/records';
 import { isSchedule } from '../../automations/trigger';
-import { createBackends } from '../../backends/create';
 import { automationServiceAt } from '../../backends/server/automation-service';
-import { Checkouts } from '../../checkouts/checkouts';
 import { hasCode, messageOf } from '../../common/errors';
-import { LocalShell } from '../../common/local-shell';
 import { log } from '../../common/log';
 import { Conversation } from '../../conversations/conversation';
 import { toListing } from '../../conversations/listing';
 import { ownContainer, vacate, vouched } from '../../conversations/sandbox';
 import type { Surroundings } from '../../conversations/session';
 import { create } from '../../conversations/start';
-import { Customization } from '../../customization/customization';
 import type { Assignment } from './assignment';
+import { surroundingsBeside } from './surroundings';
 import { awaitTurn, isDue } from './turn';
 
 /** Kept from the runner's lifetime, to stop the agent and report. */
@@ -33,10 +30,7 @@ export class Runner {
 
   constructor(private readonly assignment: Assignment) {
     this.api = new ServiceApi(automationServiceAt(assignment.service, 'The automation service'));
-    const shell = new LocalShell();
-    const backends = createBackends({ shell, beside: assignment.server });
-    const agents = new Agents({ shell, backends });
-    this.around = { shell, backends, agents, checkouts: new Checkouts(), customization: new Customization(shell) };
+    this.around = surroundingsBeside(assignment.server);
   }
 
   async run(): Promise<void> {

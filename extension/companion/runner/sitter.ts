@@ -1,17 +1,13 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { ConversationExecutionStatus, ConversationSortOrder } from '@openhands/typescript-client';
-import { Agents } from '../../agents/agents';
-import { createBackends } from '../../backends/create';
 import type { Address } from '../../backends/server/address';
-import { Checkouts } from '../../checkouts/checkouts';
-import { LocalShell } from '../../common/local-shell';
 import { log } from '../../common/log';
 import { hideSecret } from '../../common/mask';
 import { Conversation } from '../../conversations/conversation';
 import { toListing } from '../../conversations/listing';
 import { isRunning } from '../../conversations/runs';
-import { Customization } from '../../customization/customization';
+import { surroundingsBeside } from './surroundings';
 
 const LEEWAY_MS = 5000;
 
@@ -28,10 +24,8 @@ export async function sit(): Promise<void> {
   const beside = JSON.parse(line) as Address;
   hideSecret(beside.key);
 
-  const shell = new LocalShell();
-  const backends = createBackends({ shell, beside });
-  const agents = new Agents({ shell, backends });
-  const around = { shell, backends, agents, checkouts: new Checkouts(), customization: new Customization(shell) };
+  const around = { ...surroundingsBeside(beside), sendsNothing: true };
+  const { backends } = around;
   const { client } = await backends.managed.connect();
   const status = 'running' as ConversationExecutionStatus;
   const sort_order = 'UPDATED_AT_DESC' as ConversationSortOrder;
@@ -45,7 +39,7 @@ export async function sit(): Promise<void> {
   log.info(`Looking after ${ours.length} turns`);
   await Promise.all(
     ours.map((listing) =>
-      seeOut(new Conversation(listing, { ...around, sendsNothing: true }), relieved).catch((error: unknown) =>
+      seeOut(new Conversation(listing, around), relieved).catch((error: unknown) =>
         log.warn(`Lost sight of ${listing.summary.id}`, error),
       ),
     ),
