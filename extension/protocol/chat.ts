@@ -165,7 +165,8 @@ export interface Intent {
 }
 
 export interface ChatView {
-  show(conversation: string | undefined, intent: Intent, detail?: ChatDetail): void;
+  /** With the first patch, if that is ready, so that the page is drawn once. */
+  show(conversation: string | undefined, intent: Intent, detail?: ChatDetail, first?: ChatPatch): void;
   patch(patch: ChatPatch): void;
   /** The latest first, up to a limit, and the size of all. */
   changedFiles(conversation: string, files: ChangedFile[], stat: DiffStat): void;

@@ -213,6 +213,19 @@ describe('The chat', () => {
     await chat.approval.waitFor({ state: 'detached' });
   });
 
+  it('copies a huge paragraph as it was written, although it is laid out in stretches', async () => {
+    const say = `${'This sentence goes on. '.repeat(200)}${'缓存以路径为键。'.repeat(400)}`;
+    await start('A wall of text', [{ say }]);
+    await chat.turnsEnded(1);
+    const paragraph = chat.transcript.locator('.agent-row p');
+    assert.ok((await paragraph.locator('.stretch').count()) > 2);
+    const selected = await paragraph.evaluate((element) => {
+      getSelection().selectAllChildren(element);
+      return getSelection().toString();
+    });
+    assert.equal(selected.trim(), say);
+  });
+
   it('hears nothing while it is hidden, and catches up when it is shown', async () => {
     const id = await start('Out of sight', [{ hold: 'hidden' }, { say: 'Said meanwhile.' }]);
     await chat.transcript.getByText('Out of sight').waitFor();

@@ -1,32 +1,21 @@
 import { mount } from '../ui/mount';
 import './chat.css';
 import * as l10n from '@vscode/l10n';
-import { Fragment } from 'react';
-import { Announcer } from './Announcer';
-import { ConversationComposer } from './composer/ConversationComposer';
 import { TaskComposer } from './composer/TaskComposer';
-import { Dock } from './Dock';
-import { FindBar } from './FindBar';
-import { Header } from './Header';
 import { chat, host, useChat } from './state/chat';
-import { Transcript } from './transcript/Transcript';
+import { Store, useStore } from './state/store';
 import { Welcome } from './Welcome';
+
+const late = new Store<{ module?: typeof import('./Conversation') }>({});
 
 function Chat() {
   const conversation = useChat((state) => state.conversation);
-  const finding = useChat((state) => state.finding);
+  const { module } = useStore(late, (state) => state);
   const context = JSON.stringify({ conversation, webviewSection: conversation && 'conversation' });
   return (
     <main className="chat" data-vscode-context={context}>
       {conversation ? (
-        <Fragment key={conversation}>
-          <Header />
-          {finding && <FindBar />}
-          <Transcript />
-          <Dock />
-          <ConversationComposer />
-          <Announcer />
-        </Fragment>
+        module && <module.Conversation key={conversation} />
       ) : (
         <>
           <h1 className="offscreen">{l10n.t('New conversation')}</h1>
@@ -57,3 +46,8 @@ for (const type of ['dragover', 'drop']) document.addEventListener(type, (event)
 
 void host.ready();
 mount(<Chat />);
+
+// Setting up Markdown and the toolkit takes longer than all else, so an empty chat is painted first.
+const loadLate = async () => late.set({ module: await import('./Conversation') });
+if (chat.state.conversation) void loadLate();
+else requestAnimationFrame(() => setTimeout(() => void loadLate()));

@@ -1,4 +1,5 @@
 import { mount } from '../ui/mount';
+import '../ui/toolkit';
 import './onboarding.css';
 import { Onboarding } from './Onboarding';
 

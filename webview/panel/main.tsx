@@ -1,4 +1,5 @@
 import { mount } from '../ui/mount';
+import '../ui/toolkit';
 import './panel.css';
 import * as l10n from '@vscode/l10n';
 import { lazy, Suspense } from 'react';

@@ -1,7 +1,4 @@
-import { provideVSCodeDesignSystem, vsCodeButton, vsCodeProgressRing } from '@vscode/webview-ui-toolkit';
 import { createElement, type ComponentProps, type ReactNode } from 'react';
-
-provideVSCodeDesignSystem().register(vsCodeButton(), vsCodeProgressRing());
 
 /** `name` is a codicon. It is decoration: the text beside it carries the meaning. */
 export function Icon({ name, spin }: { name: string; spin?: boolean }) {
@@ -16,9 +13,11 @@ interface ButtonProps {
   title?: string;
 }
 
-export function Button({ primary, ...props }: ButtonProps) {
+/** It takes its looks once the page has loaded `toolkit.ts`. */
+export function Button({ primary, onClick, ...props }: ButtonProps) {
   return createElement('vscode-button', {
     ...props,
+    onClick: props.disabled ? undefined : onClick,
     className: primary ? undefined : 'secondary',
     appearance: primary ? 'primary' : 'secondary',
   });

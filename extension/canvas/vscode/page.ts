@@ -48,8 +48,8 @@ export class Page extends Lifetime {
     return view;
   }
 
-  /** Shows the bundle of `webview/<entry>/main.tsx`, which reads `start` without a round trip. */
-  load(entry: string, start: unknown = null): void {
+  /** Shows the bundle of `webview/<entry>/main.tsx`, which reads `start` without a round trip. `chunks` are fetched beside it. */
+  load(entry: string, start: unknown = null, chunks: string[] = []): void {
     const root = vscode.Uri.joinPath(this.extension, 'dist', 'webview');
     const asset = (name: string) => this.webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
     const source = this.webview.cspSource;
@@ -64,6 +64,7 @@ export class Page extends Lifetime {
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <title>Agent Canvas</title>
 <link rel="stylesheet" href="${asset(`${entry}.css`)}">
+${chunks.map((chunk) => `<link rel="modulepreload" href="${asset(`${entry}-${chunk}.js`)}">`).join('')}
 </head>
 <body>
 <div id="root"></div>

@@ -3,6 +3,7 @@ import * as fc from 'fast-check';
 import { Lexer } from 'marked';
 import { GrowingMarkdown } from '../../../webview/ui/text/blocks';
 import { guessPlace } from '../../../webview/ui/text/places';
+import { stretches } from '../../../webview/ui/text/stretches';
 
 const lines = (count, line) => Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
 const fence = (count) => `\`\`\`ts\n${lines(count, (n) => (n % 7 ? `const a${n} = ${n};` : ''))}\`\`\`\n`;
@@ -79,5 +80,33 @@ describe('Paths in a reply', () => {
   it('leaves code and addresses alone', () => {
     for (const word of ['console.log', '1.2.3', 'https://example.com/a.js', 'rm -rf a.txt'])
       assert.equal(guessPlace(word), undefined, word);
+  });
+});
+
+describe('a huge paragraph', () => {
+  const divided = (text) => stretches(Lexer.lexInline(text)).map((part) => part.map(({ raw }) => raw).join(''));
+
+  it('is divided after sentences, loses nothing, and keeps its finished stretches as it grows', async () => {
+    const sentence = fc.constantFrom(
+      'It reads `a. b` once. ',
+      '**Bold. Still** so! ',
+      '「読みます。」',
+      '缓存以路径为键。',
+    );
+    await fc.assert(
+      fc.property(fc.array(sentence, { minLength: 700, maxLength: 900 }), fc.nat(700), (sentences, cut) => {
+        const whole = divided(sentences.join(''));
+        assert.equal(whole.join(''), sentences.join(''));
+        assert.ok(whole.length > 2);
+        for (const part of whole.slice(0, -1)) assert.match(part, /^.{2000,2300}[.!。」]$/);
+        const finished = divided(sentences.slice(0, cut).join('')).slice(0, -1);
+        assert.deepEqual(whole.slice(0, finished.length), finished);
+      }),
+      { seed: 1, numRuns: 15 },
+    );
+  });
+
+  it('stays whole if it is of a usual size, or has no sentences', () => {
+    for (const text of ['A sentence. '.repeat(150), 'x'.repeat(9000)]) assert.deepEqual(divided(text), [text]);
   });
 });

@@ -61,7 +61,8 @@ export const useChat = <Part>(select: (state: ChatState) => Part) => useStore(ch
 
 const recent = new Map<string, Known>();
 
-function show(conversation: string | undefined, { position, ...intent }: Intent, detail?: ChatDetail): void {
+function show(conversation: string | undefined, asked: Intent, detail?: ChatDetail, first?: ChatPatch): void {
+  const { position, ...intent } = asked;
   const { conversation: previous, known } = chat.state;
   editor.setState({ conversation });
   if (conversation !== previous) {
@@ -71,6 +72,7 @@ function show(conversation: string | undefined, { position, ...intent }: Intent,
     if (recent.size > REMEMBERED_CONVERSATIONS) recent.delete(recent.keys().next().value!);
     chat.set({ ...NEW_VISIT, conversation, known: { ...cached, detail } });
   }
+  if (first) patch(first);
   if (position !== undefined) chat.set({ reveal: { position } });
   if (intent.focus) chat.set({ intent, finding: chat.state.finding || intent.focus === 'find' });
 }

@@ -8,7 +8,7 @@ import { RowView } from './RowView';
 import { GroupHeading } from './GroupHeading';
 
 /** The virtual list counts slices, not lines: folding then changes heights, and never the index of anything. */
-export const SLICE_ROWS = 10;
+export const SLICE_ROWS = 5;
 export const ROW_HEIGHT = 36;
 
 const asked = new Set<string>();

@@ -18,7 +18,7 @@ export function Transcript() {
   const count = useChat(({ known }) => Math.ceil((known.total + draftRows(known.draft).length) / SLICE_ROWS));
   const reveal = useChat((state) => state.reveal);
   const scroller = useRef<HTMLDivElement>(null);
-  const { following, follow } = useFollowing(scroller, !reveal);
+  const { following, follow, keepUp } = useFollowing(scroller, !reveal);
   const [unsent] = useState(() => UnsentStore.of(conversation));
   const sending = useStore(unsent, (state) => state.sending);
 
@@ -62,7 +62,13 @@ export function Transcript() {
       >
         <div className="column">
           <OpenFile value={openFile}>
-            <Virtualizer data={slices} scrollRef={scroller} itemSize={SLICE_ROWS * ROW_HEIGHT} keepMounted={kept}>
+            <Virtualizer
+              data={slices}
+              scrollRef={scroller}
+              itemSize={SLICE_ROWS * ROW_HEIGHT}
+              keepMounted={kept}
+              onResize={keepUp}
+            >
               {(_, index) => <Slice key={index} first={index * SLICE_ROWS} />}
             </Virtualizer>
             <Tail sending={sending} />

@@ -16,10 +16,12 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, atFirst: b
     },
     [scroller],
   );
+  const keepUp = useCallback(() => follows.current && follow(true), [follow]);
 
   useLayoutEffect(() => {
     const element = scroller.current!;
     const measure = () => ({ top: element.scrollTop, end: element.scrollHeight - element.clientHeight });
+    keepUp();
     let last = measure();
     let [resizedAt, inputAt] = [0, -Infinity];
     const onInput = () => (inputAt = performance.now());
@@ -52,7 +54,7 @@ export function useFollowing(scroller: RefObject<HTMLElement | null>, atFirst: b
       resizes.disconnect();
       listening.abort();
     };
-  }, [scroller, follow]);
+  }, [scroller, follow, keepUp]);
 
-  return { following, follow };
+  return { following, follow, keepUp };
 }

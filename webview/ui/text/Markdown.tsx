@@ -1,9 +1,10 @@
 import './text.css';
 import type { MarkedToken, Token, Tokens } from 'marked';
-import { createElement, memo, useState, type ReactNode } from 'react';
+import { createElement, Fragment, memo, useState, type ReactNode } from 'react';
 import { GrowingMarkdown, type Block } from './blocks';
 import { CodeBlock } from './CodeBlock';
 import { inline } from './Inline';
+import { stretches } from './stretches';
 
 const TABLE_PART_ROWS = 60;
 const DEEPEST_NESTING = 40;
@@ -29,7 +30,7 @@ const BlockView = memo(function BlockView({ block }: { block: Block }): ReactNod
   const token = block[0]!;
   switch (token.type) {
     case 'paragraph':
-      return <p>{inline(token.tokens)}</p>;
+      return <Paragraph tokens={token.tokens} />;
     case 'heading':
       // A reply's headings are not the page's: they would break its outline.
       return <p className={`heading heading-${token.depth}`}>{inline(token.tokens)}</p>;
@@ -67,6 +68,22 @@ const BlockView = memo(function BlockView({ block }: { block: Block }): ReactNod
       return inline(block);
   }
 });
+
+/** The browser lays out all of a paragraph again for each new word, unless its stretches are boxes of their own. */
+function Paragraph({ tokens }: { tokens: Token[] }) {
+  const parts = stretches(tokens);
+  if (parts.length === 1) return <p>{inline(tokens)}</p>;
+  return (
+    <p>
+      {parts.map((part, index) => (
+        <Fragment key={index}>
+          {part[0]!.raw.startsWith(' ') && ' '}
+          <span className="stretch">{inline(part)}</span>
+        </Fragment>
+      ))}
+    </p>
+  );
+}
 
 const ListItems = memo(function ListItems({ piece }: { piece: Tokens.List }) {
   return piece.items.map((item, index) => (

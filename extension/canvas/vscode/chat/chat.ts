@@ -5,7 +5,14 @@ import { Lifetime, type Disposable } from '../../../common/lifetime';
 import { setting } from '../../../common/vscode/settings';
 import { attention } from '../../../conversations/vscode/target';
 import type { Remote } from '../../../protocol/channel';
-import { chatChannel, type ChatHost, type ChatView, type Home, type Intent } from '../../../protocol/chat';
+import {
+  chatChannel,
+  type ChatHost,
+  type ChatPatch,
+  type ChatView,
+  type Home,
+  type Intent,
+} from '../../../protocol/chat';
 import type { Task } from '../../../protocol/conversation';
 import type { Answering } from '../../chat/calls';
 import { ChangedFiles } from '../../chat/changed-files';
@@ -14,6 +21,9 @@ import { Feed } from '../../chat/feed';
 import { homeOf } from '../../chat/home';
 import type { Services } from '../../services';
 import { Page, toProblem } from '../page';
+
+/** A conversation whose rows take longer than this is shown without them. */
+const ROWS_WAIT_MS = 40;
 
 type OwnCalls = 'ready' | 'focused' | 'open' | 'load' | 'listChanges' | 'start' | 'cancelStart';
 
@@ -56,7 +66,7 @@ export class Chat extends Lifetime {
       this.view = view;
       return { ...calls, ...this.ownCalls() } as ChatHost;
     });
-    page.load('chat', { conversation });
+    page.load('chat', { conversation }, conversation ? ['chunk', 'Conversation'] : ['chunk']);
     this.add(
       services.conversations.onDidChange(
         ({ id, current }) => id === this.conversation && !current && this.show(undefined),
@@ -140,18 +150,21 @@ export class Chat extends Lifetime {
 
   private follow(id: string): Feed {
     const conversation = this.uses.services.conversations.get(id);
-    const intent = this.takeIntent();
     const detail = () => chatDetail(conversation);
-    void this.view.show.asEvent(id, intent, detail());
-    return new Feed(
-      conversation,
-      {
-        detail,
-        send: (patch) => void this.view.patch.asEvent(patch),
-        fail: (error) => void this.view.fail.asEvent(toProblem(error)),
-      },
-      intent.position,
-    );
+    let isOpen = false;
+    const send = (patch?: ChatPatch) => {
+      if (this.updates !== feed) return;
+      if (!isOpen) void this.view.show.asEvent(id, this.takeIntent(), detail(), patch);
+      else if (patch) void this.view.patch.asEvent(patch);
+      isOpen = true;
+    };
+    const fail = (error: unknown) => {
+      send();
+      void this.view.fail.asEvent(toProblem(error));
+    };
+    const feed = new Feed(conversation, { detail, send, fail }, this.intent.position);
+    setTimeout(send, ROWS_WAIT_MS);
+    return feed;
   }
 
   private watchHome(): Disposable {
