@@ -62,10 +62,9 @@ await Promise.all([
   }),
   build({ ...node, entryPoints: LATE, outdir: 'dist/late' }),
   build({ ...node, entryPoints: entries('extension/companion/*/main.ts'), outdir: 'dist/companion' }),
-  // One build for each page, so that the chat has few chunks. They have plain names, by which its host fetches them ahead.
-  ...Object.entries(entries('webview/*/main.tsx')).map(([name, file]) => {
-    const chunkNames = name === 'chat' ? 'chat-[name]' : '[name]-[hash]';
-    return build({ ...page, entryPoints: { [name]: file }, chunkNames, plugins: [highlighter] });
-  }),
+  // One build for each page, so that none waits for chunks that it shares. Plain names let its host fetch its own ahead.
+  ...Object.entries(entries('webview/*/main.tsx')).map(([name, file]) =>
+    build({ ...page, entryPoints: { [name]: file }, chunkNames: `${name}-[name]`, plugins: [highlighter] }),
+  ),
   build({ ...page, entryPoints: ['webview/ui/text/highlight.ts'] }),
 ]);

@@ -13,7 +13,7 @@ import { Overview } from './Overview';
 
 const REFRESH_MS = 3000;
 
-export default function Automations({ subject }: { subject?: string }) {
+export function Automations({ subject }: { subject?: string }) {
   const dashboard = useLive(() => host.dashboard());
   useEffect(() => {
     const timer = setInterval(() => void host.refresh(), REFRESH_MS);

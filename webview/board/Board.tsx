@@ -14,7 +14,7 @@ import { Race } from './Race';
 import { Spending } from './Spending';
 
 /** `subject` is `race` to set one up, `race:<id>` to compare one, or `spending`. */
-export default function Board({ subject }: { subject?: string }) {
+export function Board({ subject }: { subject?: string }) {
   const cards = useCards();
   if (!cards) return <Progress>{l10n.t('Loading…')}</Progress>;
   const race = subject?.match(/^race:(.+)/)?.[1];

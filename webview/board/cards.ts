@@ -18,9 +18,10 @@ const [useChoices, choicesChanged] = live();
 export { useChoices };
 
 export const host = connect(boardChannel, { update, choicesChanged });
-void host.watch().then((all) => update(all, []));
+let watching: Promise<void> | undefined;
 
 function subscribe(listener: () => void) {
+  watching ??= host.watch().then((all) => update(all, []));
   listeners.add(listener);
   return () => listeners.delete(listener);
 }

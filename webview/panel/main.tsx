@@ -2,13 +2,11 @@ import { mount } from '../ui/mount';
 import '../ui/toolkit';
 import './panel.css';
 import * as l10n from '@vscode/l10n';
-import { lazy, Suspense } from 'react';
+import { Automations } from '../automations/Automations';
+import { Board } from '../board/Board';
+import { Settings } from '../settings/Settings';
 import { Tabs } from '../ui/layout';
 import { navigate, useLocation } from './location';
-
-const Board = lazy(() => import('../board/Board'));
-const Automations = lazy(() => import('../automations/Automations'));
-const Settings = lazy(() => import('../settings/Settings'));
 
 function Panel() {
   const location = useLocation();
@@ -24,11 +22,9 @@ function Panel() {
       </nav>
       <main>
         <h1 className="offscreen">{tabs.find(({ id }) => id === location.tab)?.label}</h1>
-        <Suspense>
-          {location.tab === 'board' && <Board subject={location.subject} />}
-          {location.tab === 'automations' && <Automations subject={location.subject} />}
-          {location.tab === 'settings' && <Settings section={location.section} subject={location.subject} />}
-        </Suspense>
+        {location.tab === 'board' && <Board subject={location.subject} />}
+        {location.tab === 'automations' && <Automations subject={location.subject} />}
+        {location.tab === 'settings' && <Settings section={location.section} subject={location.subject} />}
       </main>
     </div>
   );

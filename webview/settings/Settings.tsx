@@ -1,24 +1,32 @@
 import './settings.css';
 import * as l10n from '@vscode/l10n';
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
 import type { SettingsSection } from '../../extension/protocol/panel';
 import { navigate, panel } from '../panel/location';
 import { Select } from '../ui/fields';
 import { Tabs } from '../ui/layout';
 import { useLoad } from '../ui/requests';
+import { Agents } from './agents/Agents';
+import { Apps } from './apps/Apps';
+import { Hooks } from './hooks/Hooks';
+import { Mcp } from './mcp/Mcp';
+import { Models } from './models/Models';
+import { Plugins } from './plugins/Plugins';
+import { Secrets } from './secrets/Secrets';
+import { Skills } from './skills/Skills';
 
 const sections = [
-  { id: 'models', label: l10n.t('Models'), Page: lazy(() => import('./models/Models')) },
-  { id: 'agents', label: l10n.t('Agents'), Page: lazy(() => import('./agents/Agents')) },
-  { id: 'secrets', label: l10n.t('Secrets'), Page: lazy(() => import('./secrets/Secrets')) },
-  { id: 'mcp', label: l10n.t('MCP servers'), Page: lazy(() => import('./mcp/Mcp')) },
-  { id: 'skills', label: l10n.t('Skills'), Page: lazy(() => import('./skills/Skills')) },
-  { id: 'plugins', label: l10n.t('Plugins'), Page: lazy(() => import('./plugins/Plugins')) },
-  { id: 'hooks', label: l10n.t('Hooks'), Page: lazy(() => import('./hooks/Hooks')) },
-  { id: 'apps', label: l10n.t('Apps'), Page: lazy(() => import('./apps/Apps')) },
+  { id: 'models', label: l10n.t('Models'), Page: Models },
+  { id: 'agents', label: l10n.t('Agents'), Page: Agents },
+  { id: 'secrets', label: l10n.t('Secrets'), Page: Secrets },
+  { id: 'mcp', label: l10n.t('MCP servers'), Page: Mcp },
+  { id: 'skills', label: l10n.t('Skills'), Page: Skills },
+  { id: 'plugins', label: l10n.t('Plugins'), Page: Plugins },
+  { id: 'hooks', label: l10n.t('Hooks'), Page: Hooks },
+  { id: 'apps', label: l10n.t('Apps'), Page: Apps },
 ] as const;
 
-export default function Settings({ section = 'models', subject }: { section?: SettingsSection; subject?: string }) {
+export function Settings({ section = 'models', subject }: { section?: SettingsSection; subject?: string }) {
   const backends = useLoad(() => panel.backends()).value ?? [];
   const [backend, setBackend] = useState('local');
   const { Page } = sections.find(({ id }) => id === section) ?? sections[0];
@@ -40,9 +48,7 @@ export default function Settings({ section = 'models', subject }: { section?: Se
         />
       </aside>
       <div>
-        <Suspense>
-          <Page key={backend} backend={backend} subject={subject} />
-        </Suspense>
+        <Page key={backend} backend={backend} subject={subject} />
       </div>
     </div>
   );

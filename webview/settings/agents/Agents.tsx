@@ -10,7 +10,7 @@ import { editing } from './editing';
 import { host, useSaved } from './host';
 import { Named, RowActions } from './RowActions';
 
-export default function Agents({ backend, subject }: SectionProps) {
+export function Agents({ backend, subject }: SectionProps) {
   const load = useSaved(() => host.agents(backend));
   const action = useAction();
   const { id, isCopy, open, close } = editing('agents', subject);

@@ -10,7 +10,7 @@ import type { SectionProps } from '../section';
 
 const host = connect(appsChannel, {});
 
-export default function Apps({ backend }: SectionProps) {
+export function Apps({ backend }: SectionProps) {
   const load = useLoad(() => host.list(backend));
   const hint = l10n.t(
     'Dashboards and tools that open in a tab of their own. An app does nothing until you trust and enable it.',

@@ -12,7 +12,7 @@ import type { SectionProps } from '../section';
 
 const host = connect(hooksChannel, {});
 
-export default function Hooks(props: SectionProps) {
+export function Hooks(props: SectionProps) {
   const load = useLoad(() => host.list(props.backend, props.subject), props.subject);
   const hint = l10n.t(
     "A repository's hooks and plugins run commands by themselves, whatever the approval mode. Each stays off until you allow it, and again when it changes. Your choice applies to new conversations in the folder and its worktrees.",

@@ -12,7 +12,7 @@ import { host } from './host';
 import { McpForm, type Editing } from './McpForm';
 import { McpRow } from './McpRow';
 
-export default function Mcp({ backend }: SectionProps) {
+export function Mcp({ backend }: SectionProps) {
   const load = useLoad(() => host.list(backend));
   const [editing, setEditing] = useState<Editing>();
   const [testing, setTesting] = useState<string[]>([]);

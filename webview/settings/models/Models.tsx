@@ -22,7 +22,7 @@ function describeSource(model: WithKeys<Model>, connections: Connection[]): stri
   return connections.find(({ id }) => id === model.connection)?.name ?? describeAddress(model);
 }
 
-export default function Models({ backend, subject }: SectionProps) {
+export function Models({ backend, subject }: SectionProps) {
   const load = useSaved(() => host.models());
   const action = useAction();
   const { id, isCopy, open, close } = editing('models', subject);

@@ -4,7 +4,7 @@ import { LinkButton } from '../../ui/controls';
 import { AddonList } from '../addons/AddonList';
 import type { SectionProps } from '../section';
 
-export default function Plugins({ backend }: SectionProps) {
+export function Plugins({ backend }: SectionProps) {
   const hint = (
     <>
       {l10n.t(

@@ -15,7 +15,7 @@ import type { SectionProps } from '../section';
 /** No secret can have this name. */
 const NEW = '-';
 
-export default function Secrets({ backend, subject }: SectionProps) {
+export function Secrets({ backend, subject }: SectionProps) {
   const ours = useSaved(() => host.secrets());
   const theirs = useLoad(() => host.backendSecrets(backend));
   const action = useAction();
