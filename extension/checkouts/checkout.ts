@@ -221,8 +221,10 @@ export class Checkout {
   }
 
   /** Brings the commits made in a sandbox to `branch`. `inside` is the container; other places need nothing. */
-  collectCommits(inside: Shell): Promise<void> {
-    return this.ledger.exclusively(async () => collectCommits(this.ledger, await this.ledger.read(), inside));
+  async collectCommits(inside: Shell): Promise<void> {
+    // The shell of a remote server is outside its containers.
+    if (this.place !== 'container' || !this.shell.local) return;
+    await this.ledger.exclusively((record) => collectCommits(this.ledger, record, inside));
   }
 
   /** Frees a worktree's disk; `restore` brings it back. */
@@ -236,7 +238,7 @@ export class Checkout {
 
   /** Work that never landed stays on the branch that is returned. The user's own folder is never touched. */
   remove(): Promise<{ keptOn?: string }> {
-    return this.ledger.exclusively(async () => remove(this.ledger, await this.ledger.read()));
+    return this.ledger.exclusively((record) => remove(this.ledger, record));
   }
 
   private rewrite(action: (record: CheckoutRecord) => Promise<void>): Promise<void> {

@@ -1,5 +1,4 @@
 import pLimit from 'p-limit';
-import { exclusively } from '../common/lock';
 import { log } from '../common/log';
 import { OnceEach } from '../common/once-each';
 import type { Shell } from '../common/shell';
@@ -9,7 +8,7 @@ import { createLedger, sharedScan, type CheckoutRequest } from './create';
 import type { Editor } from './editor';
 import { checkoutIds, collectGarbage, dropOldSteps, holdingOf, type Holding } from './housekeeping';
 import { Ledger, noCheckout } from './ledger';
-import { recordFile, recordFolder, type CheckoutRecord } from './record';
+import { recordFile, withRecord, type CheckoutRecord } from './record';
 import { locate } from './repository/locate';
 
 export type { CheckoutRequest };
@@ -39,14 +38,13 @@ export class Checkouts {
   /** A folder that is no repository works as place `folder`, and is not made one. For a container, it is copied. */
   async create(shell: Shell, request: CheckoutRequest, work?: Work): Promise<Checkout> {
     const { id, folder } = request;
-    const [location] = await Promise.all([locate(shell, folder), this.warming.get(`${shell.home}\0${folder}`)]);
-    const record = await exclusively(
-      shell,
-      recordFolder(shell, id),
-      async () =>
-        (await recordFile(shell, id).read()) ??
-        (await createLedger(shell, request, location, this.editor, work)).record,
-    );
+    const locating = Promise.all([locate(shell, folder), this.warming.get(`${shell.home}\0${folder}`)]);
+    // Its failure is met under the lock, which is taken meanwhile.
+    locating.catch(() => {});
+    const record = await withRecord(shell, id, async (existing) => {
+      const [location] = await locating;
+      return existing ?? (await createLedger(shell, request, location, this.editor, work)).record;
+    });
     return this.opened.get(shell, { key: id }, () => this.load(shell, id, record));
   }
 

@@ -3,11 +3,10 @@ import * as l10n from '@vscode/l10n';
 import pLimit from 'p-limit';
 import { CanvasError, hasCode, messageOf } from '../common/errors';
 import { Emitter } from '../common/events';
-import { exclusively } from '../common/lock';
 import type { Shell } from '../common/shell';
 import type { Editor } from './editor';
 import { lines, sh } from './git';
-import { recordFile, recordFolder, type CheckoutRecord, type Step } from './record';
+import { recordFile, recordFolder, withRecord, type CheckoutRecord, type Step } from './record';
 import { COMPARE, parseChanges, type FileChange } from './store/diff';
 import { pathOf } from './store/names';
 import { Store, type Scan } from './store/store';
@@ -56,9 +55,11 @@ export class Ledger {
   readonly changed = new Emitter<Cause>();
   /** Every view, whoever asked for it. */
   readonly viewed = new Emitter<View>();
-  /** A change that the latest view may lack. It has its counts, and no hunks. */
-  readonly glanced = new Emitter<FileChange>();
+  /** `listed` is ahead of the latest view. */
+  readonly glanced = new Emitter();
   latest: View | undefined;
+  /** The latest view's changes, after those that were glanced at since, which have counts and no hunks. */
+  listed: FileChange[] = [];
   private readonly writers = pLimit(1);
   private readonly readers = pLimit(1);
   private nextView: Promise<View> | undefined;
@@ -97,9 +98,7 @@ export class Ledger {
   }
 
   async read(): Promise<CheckoutRecord> {
-    const record = await recordFile(this.shell, this.record.id).read();
-    if (!record) throw noCheckout();
-    return (this.record = record);
+    return this.take(await recordFile(this.shell, this.record.id).read());
   }
 
   /** The changes as they are on the disk, in two round trips and with no lock. Callers that wait share a scan. */
@@ -108,6 +107,7 @@ export class Ledger {
       await Promise.resolve();
       this.nextView = undefined;
       const view = (this.latest = await this.viewOf(await this.read()));
+      this.listed = view.changes;
       this.viewed.fire(view);
       return view;
     }));
@@ -121,7 +121,9 @@ export class Ledger {
       const [change] = parseChanges(
         (await this.store.scan(this.own, GLANCE, { FILE: path, BASE: latest.baseline }))[0],
       );
-      if (change) this.glanced.fire(change);
+      if (!change) return;
+      this.listed = [change, ...this.listed.filter((other) => other.path !== change.path)];
+      this.glanced.fire();
     });
   }
 
@@ -146,23 +148,25 @@ export class Ledger {
 
   /** Runs `action` on the latest record while nobody else does, and saves what it made of it. */
   change<T>(action: (record: CheckoutRecord) => Promise<T>): Promise<T> {
-    return this.exclusively(async () => {
-      const record = structuredClone(await this.read());
+    return this.exclusively(async (record) => {
       await this.recover(record);
       const result = await action(record);
-      if (isDeepStrictEqual(record, this.record) && record !== this.record) this.changed.fire('saved');
+      if (isDeepStrictEqual(record, this.record)) this.changed.fire('saved');
       else await this.save(record);
       return result;
     });
   }
 
-  exclusively<T>(action: () => Promise<T>): Promise<T> {
-    return this.writers(() => exclusively(this.shell, this.folder, action));
+  /** Gives `action` a copy of the latest record. */
+  exclusively<T>(action: (record: CheckoutRecord) => Promise<T>): Promise<T> {
+    return this.writers(() =>
+      withRecord(this.shell, this.record.id, (record) => action(structuredClone(this.take(record)))),
+    );
   }
 
   async save(record: CheckoutRecord): Promise<void> {
     await recordFile(this.shell, record.id).write(record);
-    this.record = record;
+    this.record = structuredClone(record);
     this.changed.fire('saved');
   }
 
@@ -200,6 +204,11 @@ export class Ledger {
     }
   }
 
+  private take(record?: CheckoutRecord): CheckoutRecord {
+    if (!record) throw noCheckout();
+    return (this.record = record);
+  }
+
   /** A write whose window or connection was lost can still be undone. */
   private async recover(record: CheckoutRecord): Promise<void> {
     const { writing } = record;
@@ -207,7 +216,7 @@ export class Ledger {
     delete record.writing;
     const { now } = await this.see(record);
     if (now !== writing.before) addStep(record, writing.before, writing);
-    await this.save(structuredClone(record));
+    await this.save(record);
   }
 
   private async look(record: CheckoutRecord, text: string, vars: Record<string, string>) {

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as v from 'valibot';
 import { CanvasError } from '../common/errors';
+import { exclusively } from '../common/lock';
 import type { Shell } from '../common/shell';
 import { StoredFile } from '../common/stored';
 
@@ -106,4 +107,10 @@ export function recordFolder(shell: Shell, id: string): string {
 export function recordFile(shell: Shell, id: string): StoredFile<CheckoutRecord> {
   const file = shell.path.join(recordFolder(shell, id), 'record.json');
   return new StoredFile(shell, file, { version: 1, schema: CheckoutRecord, keyless: true });
+}
+
+/** Gives `action` the latest record, if there is one, while nobody else may change it. */
+export function withRecord<T>(shell: Shell, id: string, action: (record?: CheckoutRecord) => Promise<T>): Promise<T> {
+  const file = recordFile(shell, id);
+  return exclusively(shell, recordFolder(shell, id), (bytes) => action(file.parse(bytes)), { read: file.path });
 }

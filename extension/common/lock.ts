@@ -11,10 +11,16 @@ const STALE_MS = 10_000;
 const RETRY_MS = 20;
 const REFRESH_MS = 3000;
 
-/** The same folder that `withLock` makes, so a runner on that machine and a window elsewhere exclude each other. */
+/**
+ * The same folder that `withLock` makes, so a runner on that machine and a window elsewhere exclude each other. Once it
+ * is held, a first byte tells whether the file `$2` follows.
+ */
 const ACQUIRE = `(umask 077; mkdir -p "$(dirname "$1")") || exit
 for attempt in 1 2 3 4 5; do
-  if why=$(LC_ALL=C mkdir "$1" 2>&1); then printf held; exit; fi
+  if why=$(LC_ALL=C mkdir "$1" 2>&1); then
+    if [ -e "$2" ]; then printf +; cat < "$2" || { rmdir "$1"; exit 1; }; else printf 0; fi
+    exit
+  fi
   case $why in *'File exists'*) ;; *) echo "$why" >&2; exit 1 ;; esac
   [ -z "$(find "$1" -prune -mmin +1)" ] || rmdir "$1"
   sleep 1
@@ -34,22 +40,29 @@ export async function withLock<T>(path: string, action: () => Promise<T>, signal
   }
 }
 
+interface Locking {
+  signal?: AbortSignal;
+  /** A file to read under the lock and give to the action, which costs no round trip of its own. */
+  read?: string;
+}
+
 /** Like `withLock`, for a path on that shell's machine. */
 export async function exclusively<T>(
   shell: Shell,
   path: string,
-  action: () => Promise<T>,
-  signal?: AbortSignal,
+  action: (content?: Buffer) => Promise<T>,
+  { signal, read = '' }: Locking = {},
 ): Promise<T> {
-  if (shell.local) return withLock(path, action, signal);
+  if (shell.local) return withLock(path, async () => action(read ? await shell.readFile(read) : undefined), signal);
   const folder = `${path}.lock`;
   await releasing.get(folder);
   // A try is never cut short, since it may have taken the lock.
-  const tryToTake = async () => succeeded(await shell.run(['sh', '-c', ACQUIRE, 'sh', folder])).stdout.length > 0;
-  while (!(await tryToTake())) signal?.throwIfAborted();
+  const tryToTake = async () => succeeded(await shell.run(['sh', '-c', ACQUIRE, 'sh', folder, read])).stdout;
+  let answer: Buffer;
+  while (!(answer = await tryToTake()).length) signal?.throwIfAborted();
   const refresh = setInterval(() => inBackground('Refreshing a lock', shell.run(['touch', '-c', folder])), REFRESH_MS);
   try {
-    return await action();
+    return await action(answer.toString('latin1', 0, 1) === '+' ? answer.subarray(1) : undefined);
   } finally {
     clearInterval(refresh);
     const released = shell.remove(folder).catch((error: unknown) => log.warn(`Could not release ${path}`, error));

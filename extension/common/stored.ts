@@ -23,7 +23,10 @@ export class StoredFile<T> {
   ) {}
 
   async read(): Promise<T | undefined> {
-    const bytes = await this.shell.readFile(this.path);
+    return this.parse(await this.shell.readFile(this.path));
+  }
+
+  parse(bytes?: Buffer): T | undefined {
     if (!bytes) return undefined;
     const { version, data } = this.understand(() => v.parse(Envelope, JSON.parse(new TextDecoder().decode(bytes))));
     if (version > this.format.version) {

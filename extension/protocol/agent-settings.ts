@@ -88,9 +88,9 @@ export interface ModelsHost {
 }
 
 export interface AgentsHost {
-  agents(
-    backend: string,
-  ): Promise<{ agents: AgentView[]; presets: PresetView[]; backendAgents: string[]; canSignIn: boolean }>;
+  agents(backend: string): Promise<{ agents: AgentView[]; presets: PresetView[]; canSignIn: boolean }>;
+  /** The names of those that another client made. */
+  backendAgents(backend: string): Promise<string[]>;
   agentChoices(backend: string): Promise<AgentChoices>;
   /** Downloads and starts the agent, to ask it. */
   agentModels(backend: string, id: string): Promise<ModelOffer[]>;

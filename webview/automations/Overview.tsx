@@ -5,7 +5,7 @@ import type { Dashboard, Listed } from '../../extension/protocol/automations';
 import { folded } from '../../extension/protocol/text';
 import { Button, IconButton, LinkButton } from '../ui/controls';
 import { ProblemNotice } from '../ui/feedback';
-import { Section } from '../ui/layout';
+import { Items, Section } from '../ui/layout';
 import { command, language, openForm, show } from './host';
 import { SleepNotice } from './SleepNotice';
 import { StateIcon } from './StateIcon';
@@ -77,11 +77,11 @@ function List({ automations, backends }: Dashboard) {
           onChange={(event) => setSearch(event.target.value)}
         />
       </div>
-      <ul className="items">
+      <Items>
         {shown.map((automation) => (
           <Row key={automation.id} automation={automation} backend={nameOf(automation.backend)} />
         ))}
-      </ul>
+      </Items>
       {!shown.length && <p className="muted">{l10n.t('No automation matches.')}</p>}
     </>
   );

@@ -1,4 +1,6 @@
-import type { KeyboardEvent, ReactNode } from 'react';
+import { useDeferredValue, type KeyboardEvent, type ReactNode } from 'react';
+
+const FIRST_SCREEN_ITEMS = 12;
 
 export function Section({
   title,
@@ -23,7 +25,13 @@ export function Section({
   );
 }
 
-/** A line of a `<ul className="items">`. */
+/** A list that may be long. Its first screen is painted before the rest is made. */
+export function Items({ children }: { children: ReactNode[] }) {
+  const count = useDeferredValue(Infinity, FIRST_SCREEN_ITEMS);
+  return <ul className="items">{children.slice(0, count)}</ul>;
+}
+
+/** A line of `Items`. */
 export function Item({
   title,
   detail,

@@ -42,7 +42,8 @@ export async function installPreset(preset: Preset, shell: Shell, work: Work = {
     if (!(await isInstalled(preset, shell))) await download(preset, shell, work);
   };
   // A container may read its downloads, but not lock them.
-  if (!(await isInstalled(preset, shell))) await exclusively(shell, folderOf(preset, shell), ensure, work.signal);
+  if (!(await isInstalled(preset, shell)))
+    await exclusively(shell, folderOf(preset, shell), ensure, { signal: work.signal });
   return commandOf(preset, preset.acp, shell);
 }
 

@@ -22,11 +22,10 @@ export class ChangedFiles extends Lifetime {
     if (this.ended) return;
     const { ledger } = checkout;
     this.add(checkout.watch());
-    this.add(ledger.viewed.event(({ changes }) => this.take(changes)));
-    this.add(
-      ledger.glanced.event((change) => this.take([change, ...this.listed.filter(({ path }) => path !== change.path)])),
-    );
-    if (ledger.latest) this.take(ledger.latest.changes);
+    const take = () => this.take(ledger.listed);
+    this.add(ledger.viewed.event(take));
+    this.add(ledger.glanced.event(take));
+    if (ledger.latest) take();
     await ledger.view();
   }
 

@@ -80,8 +80,7 @@ quiet update-ref "refs/heads/$BRANCH" "$theirs" "$tip"`;
 
 /** Brings a sandbox's commits to its branch in the user's repository. `inside` is the container. */
 export async function collectCommits({ shell }: Ledger, record: CheckoutRecord, inside: Shell): Promise<void> {
-  // The shell of a remote server is outside its containers.
-  if (record.place !== 'container' || !shell.local || !record.branch || record.archived) return;
+  if (!record.branch || record.archived) return;
   const env = { ROOT: record.root, BASE: record.marks.baseCommit };
   const { code, stdout, stderr } = await inside.run(['sh', '-ec', BUNDLE], { env });
   if (code !== 0) throw new CanvasError('git', l10n.t('Git failed: {0}', stderr.trim()));

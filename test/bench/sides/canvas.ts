@@ -68,6 +68,11 @@ export class Canvas implements Side {
     return row;
   }
 
+  async goHome(): Promise<void> {
+    await this.page.getByTestId('sidebar-conversations-link').click();
+    await this.page.getByTestId('chat-scroll-container').waitFor({ state: 'detached' });
+  }
+
   said = (text: string) => ({ selector: byId('chat-scroll-container'), text });
 
   working = (text: string) => ({

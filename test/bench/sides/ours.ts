@@ -85,6 +85,11 @@ export class Ours implements Side {
     return row;
   }
 
+  async goHome(): Promise<void> {
+    await this.window.execute('agentCanvas.newConversation');
+    await this.chat.locator('.transcript').waitFor({ state: 'detached' });
+  }
+
   said = (text: string) => ({ selector: '.transcript', text, inView: true });
 
   working = (text: string) => ({ selector: `${ROW}:has(.codicon-loading)`, text, inView: true });

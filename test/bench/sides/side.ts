@@ -23,6 +23,8 @@ export interface Side {
   readonly composer: Locator;
   /** Scrolls the list to a conversation's row. */
   rowOf(title: string): Promise<Locator>;
+  /** Shows the composer of a new conversation. */
+  goHome(): Promise<void>;
   /** Words in the transcript. */
   said(text: string): Sight;
   /** A conversation's row, showing that it works. */

@@ -16,6 +16,7 @@ import { AgentServerClient } from '@openhands/typescript-client/clients';
 import { Companions } from '../../../extension/backends/companions';
 import { RemoteShell } from '../../../extension/backends/remote/remote-shell';
 import type { Connection } from '../../../extension/backends/server/connection';
+import { exclusively } from '../../../extension/common/lock';
 import { isAlive } from '../../support/processes';
 import { Relay } from '../../support/relay';
 import { runPath, scratchFolder } from '../../support/scratch';
@@ -117,6 +118,17 @@ describe('a shell over the server’s API', () => {
     );
     assert.ok(log.includes('$run/script') && !log.includes(secret) && !log.includes(btoa(secret)));
     assert.deepEqual([Number(stdout), statSync(join(folder, 'private')).mode & 0o777], [secret.length, 0o600]);
+  });
+
+  it('reads a file as it takes a lock, and leaves no lock behind if it cannot', async () => {
+    const locked = (read) => exclusively(shell, join(folder, 'it'), async (bytes) => bytes?.toString(), { read });
+    writeFileSync(join(folder, 'full'), '0 ação\n');
+    writeFileSync(join(folder, 'empty'), '');
+    const found = [];
+    for (const name of ['full', 'empty', 'missing']) found.push(await locked(join(folder, name)));
+    assert.deepEqual(found, ['0 ação\n', '', undefined]);
+    await assert.rejects(locked(folder), /directory/);
+    assert.equal(existsSync(join(folder, 'it.lock')), false);
   });
 
   it('copies a companion there', async () => {

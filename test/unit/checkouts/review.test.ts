@@ -17,7 +17,10 @@ describe('Reviewing a checkout', () => {
     repository.write({ a: 'two\n', 'new [x]/ação*': 'n\n', 'new [x]/ação!': 'other\n', 'out.log': 'l\n' });
     rmSync(repository.path('gone'));
     const seen = [];
-    checkout.ledger.glanced.event(({ path, added, removed }) => seen.push([path, added, removed]));
+    checkout.ledger.glanced.event(() => {
+      const [{ path, added, removed }] = checkout.ledger.listed;
+      seen.push([path, added, removed]);
+    });
     for (const file of ['out.log', '../outside', 'gone', repository.path('new [x]/ação*'), 'a'])
       await checkout.noticeWrite(file);
     assert.deepEqual(seen, [

@@ -17,7 +17,7 @@ const filesIn = (repository, commit = 'HEAD') => repository.git('show', '--forma
 async function dyingIn(checkout, moment, step) {
   const { ledger } = checkout;
   const died = Promise.withResolvers();
-  ledger.exclusively = (action) => action();
+  ledger.exclusively = async (action) => action(structuredClone(await ledger.read()));
   ledger.store.restore = async (...args) => {
     if (moment === 'after') await Store.prototype.restore.apply(ledger.store, args);
     died.resolve();

@@ -4,7 +4,7 @@ import { addonsChannel, type Addon, type AddonKind } from '../../../extension/pr
 import { Button, IconButton } from '../../ui/controls';
 import { WhenLoaded } from '../../ui/feedback';
 import { connect } from '../../ui/host';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useLoad } from '../../ui/requests';
 import { EnabledBox, InstallForm, useFilter, useRowAction } from './parts';
 
@@ -23,11 +23,11 @@ export function AddonList({ title, hint, ...place }: Place & { title: string; hi
     const shown = addons.filter(({ name, description, words }) => matches(name, description, ...words));
     if (!shown.length) return <p className="muted">{addons.length ? l10n.t('Nothing matches.') : none}</p>;
     return (
-      <ul className="items">
+      <Items>
         {shown.map((addon) => (
           <Row key={addon.name} {...place} addon={addon} reload={load.reload} />
         ))}
-      </ul>
+      </Items>
     );
   };
   return (

@@ -1,7 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import { Button, LinkButton } from '../../ui/controls';
 import { ProblemNotice, WhenLoaded } from '../../ui/feedback';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useAction } from '../../ui/requests';
 import type { SectionProps } from '../section';
 import { AgentForm } from './AgentForm';
@@ -18,7 +18,7 @@ export function Agents({ backend, subject }: SectionProps) {
 
   return (
     <WhenLoaded load={load}>
-      {({ agents, backendAgents, ...offers }) => {
+      {({ agents, ...offers }) => {
         const edited = agents.find((agent) => agent.id === id);
         if (edited || subject === 'new' || subject === 'new-acp') {
           return (
@@ -47,7 +47,7 @@ export function Agents({ backend, subject }: SectionProps) {
               }
             >
               <ProblemNotice problem={action.problem} />
-              <ul className="items">
+              <Items>
                 {agents.map(({ id, name, access, isDefault, builtIn, edited, preset, command }) => {
                   const remove = () => action.run(() => host.deleteAgent(id, name));
                   return (
@@ -79,28 +79,31 @@ export function Agents({ backend, subject }: SectionProps) {
                     />
                   );
                 })}
-              </ul>
+              </Items>
             </Section>
             <Section
               title={l10n.t('On this backend')}
               hint={l10n.t('Memory and the critic’s key apply to all of its OpenHands agents.')}
               actions={<Button onClick={() => open('backend')}>{l10n.t('Memory and critic…')}</Button>}
             >
-              {backendAgents.length > 0 && (
-                <ul className="items">
-                  {backendAgents.map((name) => (
-                    <Item
-                      key={name}
-                      title={name}
-                      detail={l10n.t('Made by another client. It runs only here, and is edited there.')}
-                    />
-                  ))}
-                </ul>
-              )}
+              <BackendAgents backend={backend} />
             </Section>
           </>
         );
       }}
     </WhenLoaded>
+  );
+}
+
+function BackendAgents({ backend }: { backend: string }) {
+  const { value: names = [], problem, reload } = useSaved(() => host.backendAgents(backend));
+  const detail = l10n.t('Made by another client. It runs only here, and is edited there.');
+  if (!names.length) return <ProblemNotice problem={problem} retry={reload} />;
+  return (
+    <Items>
+      {names.map((name) => (
+        <Item key={name} title={name} detail={detail} />
+      ))}
+    </Items>
   );
 }

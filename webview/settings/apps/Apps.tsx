@@ -3,7 +3,7 @@ import { appsChannel, type App } from '../../../extension/protocol/apps';
 import { Button, IconButton, LinkButton } from '../../ui/controls';
 import { Empty, WhenLoaded } from '../../ui/feedback';
 import { connect } from '../../ui/host';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useLoad } from '../../ui/requests';
 import { EnabledBox, InstallForm, useRowAction } from '../addons/parts';
 import type { SectionProps } from '../section';
@@ -21,11 +21,11 @@ export function Apps({ backend }: SectionProps) {
       <WhenLoaded load={load}>
         {(apps) =>
           apps.length ? (
-            <ul className="items">
+            <Items>
               {apps.map((app) => (
                 <Row key={app.name} backend={backend} app={app} reload={load.reload} />
               ))}
-            </ul>
+            </Items>
           ) : (
             <Empty icon="extensions">
               {l10n.t('No app is installed. An app is a folder with a canvas-extension.json.')}

@@ -4,7 +4,7 @@ import type { Hook, WorkspaceCode } from '../../../extension/protocol/workspace-
 import { Button, LinkButton } from '../../ui/controls';
 import { Empty, Notice, WhenLoaded } from '../../ui/feedback';
 import { connect } from '../../ui/host';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useLoad } from '../../ui/requests';
 import { Exact } from '../../ui/text/Exact';
 import { Folded, useRowAction } from '../addons/parts';
@@ -57,11 +57,11 @@ function Folder(props: FolderProps) {
       </div>
       {outcome}
       {!code.length && <p className="muted">{l10n.t('This folder has no hooks and no plugins.')}</p>}
-      <ul className="items">
+      <Items>
         {code.map((found) => (
           <Code key={found.path} {...props} code={found} />
         ))}
-      </ul>
+      </Items>
     </>
   );
 }

@@ -4,7 +4,7 @@ import { emptyMcpDraft, type McpOffer } from '../../../extension/protocol/mcp';
 import { Button, IconButton } from '../../ui/controls';
 import { WhenLoaded } from '../../ui/feedback';
 import { frame } from '../../ui/host';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useLoad } from '../../ui/requests';
 import { useFilter, useRowAction } from '../addons/parts';
 import type { SectionProps } from '../section';
@@ -54,7 +54,7 @@ export function Mcp({ backend }: SectionProps) {
         <WhenLoaded load={load}>
           {(entries) =>
             entries.length ? (
-              <ul className="items">
+              <Items>
                 {entries.map((entry) => (
                   <McpRow
                     key={entry.draft.name}
@@ -66,7 +66,7 @@ export function Mcp({ backend }: SectionProps) {
                     reload={load.reload}
                   />
                 ))}
-              </ul>
+              </Items>
             ) : (
               <p className="muted">
                 {l10n.t('No server yet. Pick one below, or import those of .vscode/mcp.json and .mcp.json.')}
@@ -108,11 +108,7 @@ function Catalogue({ onPick }: { onPick: (offer: McpOffer) => void }) {
       <WhenLoaded load={load}>
         {(offers) => {
           const shown = offers.filter(({ name, description }) => matches(name, description));
-          return shown.length ? (
-            <ul className="items">{shown.map(row)}</ul>
-          ) : (
-            <p className="muted">{l10n.t('Nothing matches.')}</p>
-          );
+          return shown.length ? <Items>{shown.map(row)}</Items> : <p className="muted">{l10n.t('Nothing matches.')}</p>;
         }}
       </WhenLoaded>
     </Section>

@@ -3,7 +3,7 @@ import type { WithKeys } from '../../../extension/protocol/agent-settings';
 import type { Connection, Model } from '../../../extension/protocol/agents';
 import { Button, LinkButton } from '../../ui/controls';
 import { Empty, ProblemNotice, WhenLoaded } from '../../ui/feedback';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useAction } from '../../ui/requests';
 import { editing } from '../agents/editing';
 import { host, useSaved } from '../agents/host';
@@ -67,7 +67,7 @@ export function Models({ backend, subject }: SectionProps) {
                   )}
                 </Empty>
               )}
-              <ul className="items">
+              <Items>
                 {models.map((entry, position) => (
                   <Item
                     key={entry.id}
@@ -90,14 +90,14 @@ export function Models({ backend, subject }: SectionProps) {
                     }
                   />
                 ))}
-              </ul>
+              </Items>
             </Section>
             <Section
               title={l10n.t('Connections')}
               hint={l10n.t('One key and base URL that several models share.')}
               actions={<Button onClick={() => open('connection')}>{l10n.t('Add connection')}</Button>}
             >
-              <ul className="items">
+              <Items>
                 {connections.map((entry) => (
                   <Item
                     key={entry.id}
@@ -106,7 +106,7 @@ export function Models({ backend, subject }: SectionProps) {
                     actions={<RowActions name={entry.name} edit={() => open(entry.id)} remove={remover(entry)} />}
                   />
                 ))}
-              </ul>
+              </Items>
             </Section>
           </>
         );

@@ -4,7 +4,7 @@ import type { Secret } from '../../../extension/protocol/agents';
 import { Button, LinkButton } from '../../ui/controls';
 import { Empty, ProblemNotice, WhenLoaded } from '../../ui/feedback';
 import { TextArea, TextField } from '../../ui/fields';
-import { Item, Section } from '../../ui/layout';
+import { Item, Items, Section } from '../../ui/layout';
 import { useAction, useLoad } from '../../ui/requests';
 import { editing } from '../agents/editing';
 import { EditorForm } from '../agents/EditorForm';
@@ -45,7 +45,7 @@ export function Secrets({ backend, subject }: SectionProps) {
             >
               <ProblemNotice problem={action.problem} />
               {secrets.length === 0 && <Empty icon="key">{l10n.t('No secrets yet.')}</Empty>}
-              <ul className="items">
+              <Items>
                 {secrets.map(({ name, description, usedBy }) => (
                   <Item
                     key={name}
@@ -72,12 +72,12 @@ export function Secrets({ backend, subject }: SectionProps) {
                     }
                   />
                 ))}
-              </ul>
+              </Items>
             </Section>
             <ProblemNotice problem={theirs.problem} retry={theirs.reload} />
             {theirs.value?.[0] && (
               <Section title={l10n.t('On this backend')} hint={l10n.t('Its other clients can use these too.')}>
-                <ul className="items">
+                <Items>
                   {theirs.value.map(({ name, description }) => (
                     <Item
                       key={name}
@@ -91,7 +91,7 @@ export function Secrets({ backend, subject }: SectionProps) {
                       }
                     />
                   ))}
-                </ul>
+                </Items>
               </Section>
             )}
           </>

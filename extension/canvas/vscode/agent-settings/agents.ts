@@ -39,13 +39,15 @@ export function agentsHost({ agents, backends }: Services, connect: Connect): Ag
         access: await agents.roster.access(definitions, profile, shell),
         plain: await plainCredentials(definitions, profile.id),
       }));
-      const theirs = backend.server ? await agents.roster.backendProfiles.load(backend.server) : [];
       return {
         agents: await Promise.all(views),
         presets: presets.map(({ id, name, credentials }) => ({ id, name, credentials })),
-        backendAgents: theirs.map(({ name }) => name),
         canSignIn: shell.local,
       };
+    },
+    async backendAgents(id) {
+      const { server } = backends.get(id);
+      return server ? (await agents.roster.backendProfiles.load(server)).map(({ name }) => name) : [];
     },
     agentChoices: async (backend) => agentChoices(await connect(backend)),
     async agentModels(backend, id) {

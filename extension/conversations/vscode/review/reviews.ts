@@ -25,8 +25,6 @@ export function realUri({ backend, summary }: Conversation, shell: Shell, root: 
 /** One conversation's changes, kept up to date. */
 export class Review implements Disposable {
   view: View | undefined;
-  /** A file that has been seen to change, and that `view` has yet to list. */
-  ahead: FileChange | undefined;
   private byPath = new Map<string, FileChange>();
   private byUri = new Map<string, FileChange>();
   private fingerprint = '';
@@ -41,7 +39,7 @@ export class Review implements Disposable {
     this.lifetime = new Lifetime(
       checkout.watch(),
       checkout.ledger.viewed.event((view) => this.take(view)),
-      checkout.ledger.glanced.event((change) => this.takeAhead(change)),
+      checkout.ledger.glanced.event(() => this.takeAhead()),
       checkout.onDidChange((cause) => cause === 'saved' && inBackground('Listing changes', this.refresh())),
     );
   }
@@ -83,9 +81,10 @@ export class Review implements Disposable {
     this.lifetime.dispose();
   }
 
-  private takeAhead(change: FileChange): void {
-    if (this.changeAt(change.path)) return;
-    this.ahead = change;
+  /** Only a new row is worth showing before the view that follows. */
+  private takeAhead(): void {
+    if (this.checkout.ledger.listed.length === this.changes.length) return;
+    this.fingerprint = '';
     this.changed();
   }
 
@@ -101,8 +100,7 @@ export class Review implements Disposable {
       record.steps.length,
     ].join();
     this.view = view;
-    if (fingerprint === this.fingerprint && !this.ahead) return;
-    this.ahead = undefined;
+    if (fingerprint === this.fingerprint) return;
     this.fingerprint = fingerprint;
     this.byPath = new Map(view.changes.map((change) => [change.path, change]));
     this.byUri = new Map(view.changes.map((change) => [this.uriOf(change.path).toString(), change]));

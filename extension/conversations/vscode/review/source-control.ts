@@ -39,11 +39,13 @@ export class AgentChanges implements Disposable {
   private async update(id: string): Promise<void> {
     const review = this.reviews.get(id);
     const view = review?.view;
-    const kept = view && !view.changes.length ? await review.checkout.unlanded(view) : [];
+    const listed = () => (view ? review.checkout.ledger.listed : []);
+    const kept = view && !listed().length ? await review.checkout.unlanded(view) : [];
     if (this.reviews.get(id) !== review || review?.view?.now !== view?.now || review?.view?.baseline !== view?.baseline)
       return;
-    const changes = view?.changes.length ? [...view.changes, ...(review?.ahead ? [review.ahead] : [])] : kept;
-    if (review && (changes.length || view?.unread.length)) this.fill(review, changes, kept.length > 0);
+    const changes = listed().length ? listed() : kept;
+    if (review && (changes.length || view?.unread.length))
+      this.fill(review, changes, kept.length > 0 && changes === kept);
     else {
       this.groups.get(id)?.dispose();
       this.groups.delete(id);
