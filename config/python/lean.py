@@ -1,4 +1,4 @@
-"""Runs `server.py`, and spares it from loading what it does not use."""
+"""Runs `server.py`, and spares it from loading or waiting for what it does not use yet."""
 
 import functools
 import importlib
@@ -8,6 +8,7 @@ import ssl
 import sys
 import types
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pydantic
@@ -55,6 +56,50 @@ def load_browser_when_used():
     stand_in.CustomBrowserUseServer = Driver
 
 
+def start_terminals_meanwhile():
+    """A first message would wait up to a second for a shell that is not needed until the model has answered."""
+    module = importlib.import_module("openhands.tools.terminal.impl")
+    make, starter = module.TerminalExecutor, ThreadPoolExecutor(thread_name_prefix="terminal")
+
+    class Terminal(module.ToolExecutor):
+        def __init__(self, *args, **options):
+            self.start = functools.partial(starter.submit, make, *args, **options)
+            self.starting, self.interruptions = self.start(), 0
+
+        def real(self):
+            if self.starting.exception():
+                self.starting = self.start()
+            return self.starting.result()
+
+        def if_started(self):
+            return self.starting.result() if self.starting.done() and not self.starting.exception() else None
+
+        def __getattr__(self, attribute):
+            return getattr(self.real(), attribute)
+
+        @property
+        def is_pooled(self):
+            """It is asked before each call, and a stop that came while it waited would go unheard."""
+            return getattr(self.if_started(), "is_pooled", False)
+
+        def __call__(self, action, conversation=None):
+            interruptions, real = self.interruptions, self.real()
+            if interruptions != self.interruptions:
+                raise ValueError("The command was stopped before it ran.")
+            return real(action, conversation)
+
+        def interrupt(self):
+            self.interruptions += 1
+            if real := self.if_started():
+                real.interrupt()
+
+        def close(self):
+            if not self.starting.exception():
+                self.starting.result().close()
+
+    module.TerminalExecutor = Terminal
+
+
 def report_without_certificates():
     """Each webhook would read every root certificate while all agents wait, for plain HTTP to the supervisor."""
     service = importlib.import_module("openhands.agent_server.conversation_service")
@@ -68,4 +113,5 @@ drop_parsed_vocabulary()
 load_browser_when_used()
 server = runpy.run_path(os.path.join(os.path.dirname(__file__), "server.py"))
 report_without_certificates()
+start_terminals_meanwhile()
 server["main"]()

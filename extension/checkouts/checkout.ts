@@ -66,7 +66,8 @@ export class Checkout {
   /** Checkpoints before a message is sent, and rebuilds a missing worktree. Gives what the agent should be told. */
   async beginTurn(turn: string): Promise<string | undefined> {
     await this.ledger.editor?.save(this.root);
-    return this.ledger.change((record) => beginTurn(this.ledger, record, turn, () => seePresent(this.ledger, record)));
+    const { ledger } = this;
+    return ledger.change((record) => beginTurn(ledger, record, turn, () => seePresent(ledger, record)), 'begun');
   }
 
   /** Checkpoints after the latest turn. Safe to repeat, from any window; with `turn`, even once the next has begun. */

@@ -25,7 +25,8 @@ export class Checkouts {
     const key = `${shell.home}\0${folder}`;
     if (this.warming.has(key)) return;
     const scanning = (async () => {
-      const [store, scan] = await sharedScan(shell, await locate(shell, folder));
+      const [store, scan] = sharedScan(shell, await locate(shell, folder));
+      await store.create();
       await store.snapshot(scan);
     })();
     const ended = scanning.catch((error: unknown) => log.debug(`Could not checkpoint ${folder} early`, error));

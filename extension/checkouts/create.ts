@@ -14,7 +14,7 @@ import { requireRepository } from './repository/commit';
 import { resolveRef, type Location } from './repository/locate';
 import { demolish, treeOfCommit } from './repository/worktree';
 import { digest } from './store/diff';
-import { Store, type Scan } from './store/store';
+import { CREATE, Store, type Scan } from './store/store';
 import { positionOf } from './turns';
 
 export interface CheckoutRequest {
@@ -28,14 +28,13 @@ export interface CheckoutRequest {
 }
 
 /** A scan of a folder that all its checkouts start from, so that only the first reads every file. */
-export async function sharedScan(shell: Shell, { source, repository }: Location): Promise<[Store, Scan]> {
+export function sharedScan(shell: Shell, { source, repository }: Location): [Store, Scan] {
   const store = new Store(shell, source);
-  await store.create();
   const memory = shell.path.join(store.path, 'scan');
   return [store, { root: source, memory, excludes: repository?.excludes, index: repository?.index }];
 }
 
-const FIRST_SNAPSHOT = sh`
+const FIRST_SNAPSHOT = sh`${CREATE}
 RECHECK=rules; snapshot
 (umask 077; mkdir -p "$COPY")
 for file in index modes tracked; do [ ! -f "$SCAN/$file" ] || persist cp -p "$SCAN/$file" "$COPY"; done
@@ -63,7 +62,7 @@ export async function createLedger(
 
   work?.report?.(l10n.t('Taking a checkpoint'));
   await editor?.save(record.source);
-  const [store, scan] = await sharedScan(shell, location);
+  const [store, scan] = sharedScan(shell, location);
   try {
     const vars = { COPY: portable(shell, ledger.users.memory) };
     let tree = (await store.scan(scan, FIRST_SNAPSHOT, vars, { signal: work?.signal }))[0]!;

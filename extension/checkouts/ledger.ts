@@ -28,8 +28,11 @@ export interface View extends Sight {
   changes: FileChange[];
 }
 
-/** After `seen`, a write to the files, the latest view is up to date. After `saved`, a change of the record, it is not. */
-export type Cause = 'saved' | 'seen';
+/**
+ * After `seen`, a write to the files, the latest view is up to date. After `saved`, a change of the record, it is not.
+ * `begun` is the start of a turn, which changes nothing that waits for review.
+ */
+export type Cause = 'saved' | 'seen' | 'begun';
 
 const SEE = sh`
 missing=; snapshot; WORK=$T; cd "$T"
@@ -147,12 +150,12 @@ export class Ledger {
   }
 
   /** Runs `action` on the latest record while nobody else does, and saves what it made of it. */
-  change<T>(action: (record: CheckoutRecord) => Promise<T>): Promise<T> {
+  change<T>(action: (record: CheckoutRecord) => Promise<T>, cause: Cause = 'saved'): Promise<T> {
     return this.exclusively(async (record) => {
       await this.recover(record);
       const result = await action(record);
-      if (isDeepStrictEqual(record, this.record)) this.changed.fire('saved');
-      else await this.save(record);
+      if (isDeepStrictEqual(record, this.record)) this.changed.fire(cause);
+      else await this.save(record, cause);
       return result;
     });
   }
@@ -164,10 +167,10 @@ export class Ledger {
     );
   }
 
-  async save(record: CheckoutRecord): Promise<void> {
+  async save(record: CheckoutRecord, cause: Cause = 'saved'): Promise<void> {
     await recordFile(this.shell, record.id).write(record);
     this.record = structuredClone(record);
-    this.changed.fire('saved');
+    this.changed.fire(cause);
   }
 
   /** Takes the user's edits into the record, so that `sight` is what it starts from. */

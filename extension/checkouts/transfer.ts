@@ -14,7 +14,8 @@ cat trees; part
 g none pack-objects -q --revs --stdout <trees`;
 
 export async function destinationAt(shell: Shell, folder: string): Promise<Destination> {
-  const [store, scan] = await sharedScan(shell, await locate(shell, folder));
+  const [store, scan] = sharedScan(shell, await locate(shell, folder));
+  await store.create();
   return { store, scan, elsewhere: folder };
 }
 

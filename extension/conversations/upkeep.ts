@@ -77,7 +77,7 @@ export class Upkeep implements Disposable {
       this.heard?.subscription.dispose();
       this.heard = {
         checkout,
-        subscription: checkout.onDidChange((cause) => (cause === 'seen' ? this.count() : this.measure())),
+        subscription: checkout.onDidChange((cause) => (cause === 'saved' ? this.measure() : this.count())),
       };
     }
     return checkout;
@@ -118,11 +118,11 @@ export class Upkeep implements Disposable {
       // The message did not come from us: it is a goal's next round, or another client's.
       await checkout.beginTurn(session.turnKey(state.messages));
       await outbox.update((contents) => (contents.begun = Math.max(state.messages, contents.begun ?? 0)));
-    } else if (state.executionSeq > runAfter) {
-      if (state.messages > 0) await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
+    } else if (state.executionSeq > runAfter && state.messages > 0) {
+      await checkout.endTurn(session.turnKey(Math.min(begun || Infinity, state.messages)));
       const { server } = session.backend;
       if (server) await checkout.collectCommits(server.shell);
-      await this.measure();
+      await this.count();
     }
   }
 

@@ -71,7 +71,8 @@ export class Connection implements Server, Disposable {
     if (this.isClosed) return { dispose() {} };
     const { address, client } = this;
     const onKeyRefused = () => this.keyRefused();
-    const follower = new Follower({ address, client, conversation, afterSeq, receive, onKeyRefused });
+    const isFar = !this.shell.local;
+    const follower = new Follower({ address, client, conversation, afterSeq, receive, onKeyRefused, isFar });
     this.followers.add(follower);
     return { dispose: () => this.followers.delete(follower) && follower.dispose() };
   }

@@ -26,6 +26,8 @@ interface Following {
   afterSeq: number;
   receive: (frame: SessionFrame) => void;
   onKeyRefused: () => void;
+  /** Compressing delays every frame, and pays only across a network. */
+  isFar?: boolean;
   timing?: typeof TIMING;
 }
 
@@ -51,7 +53,8 @@ export class Follower implements Disposable {
   private open(): void {
     const { address, conversation, timing = TIMING } = this.following;
     const url = `${address.url.replace(/^http/, 'ws')}/sockets/session/${conversation}?after_seq=${this.cursor}`;
-    const socket = (this.socket = new WebSocket(url, { handshakeTimeout: timing.handshakeMs }));
+    const options = { handshakeTimeout: timing.handshakeMs, perMessageDeflate: this.following.isFar ?? false };
+    const socket = (this.socket = new WebSocket(url, options));
     let replayEnd = Infinity;
     let heard = true;
     let heartbeat: NodeJS.Timeout | undefined;

@@ -29,16 +29,17 @@ export interface Conflict {
   theirs?: Entry;
 }
 
-const CREATE = sh`
-if [ ! -d "$STORE" ]; then
+/** Makes the store if there is none. A script that begins with it saves a round trip. */
+export const CREATE = sh`
+[ -d "$STORE" ] || (
   export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
   git init -q --bare --template= --object-format=sha1 new
   mkdir new/info
   echo '* -text -filter -ident -working-tree-encoding !eol !diff !merge !conflict-marker-size' >new/info/attributes
-  printf '[core]\nbigFileThreshold=%s\nlooseCompression=1\nlongpaths=true\n[gc]\nauto=0\n[index]\nversion=4\nskipHash=true\n' "$LARGEST" >>new/config
+  printf '[core]\nbigFileThreshold=%s\nlooseCompression=1\nlongpaths=true\n[gc]\nauto=0\n[index]\nversion=4\nskipHash=true\n' ${String(defaults.limits.largestDiffedFileBytes)} >>new/config
   (umask 077; mkdir -p "$(dirname "$STORE")" "$T/ready"); mv new "$T/ready/$(basename "$STORE")"
   mv "$T/ready/"* "$(dirname "$STORE")" 2>/dev/null || [ -d "$STORE" ]
-fi`;
+)`;
 
 /** Git labels the sides of a conflict by the names of their refs, which a scratch repository holds. */
 const LABELLED_MERGE = sh`
@@ -73,7 +74,7 @@ export class Store {
   }
 
   async create(): Promise<void> {
-    await this.script(CREATE, { LARGEST: String(defaults.limits.largestDiffedFileBytes) });
+    await this.script(CREATE, {});
   }
 
   async snapshot(scan: Scan, keep?: string, signal?: AbortSignal): Promise<string> {

@@ -31,6 +31,9 @@ interface Entry {
 
 /** Listings, rows and their words. All of it can be made again from the servers. */
 export class Store {
+  /** Serves the next keys of a query, until its memory is wanted. */
+  private lastFoundIn?: WeakRef<{ id: string; version: string; texts: string[] }>;
+
   constructor(private readonly db: Database) {}
 
   /** As JSON, which crosses to the other thread faster than objects do. */
@@ -108,10 +111,14 @@ export class Store {
   }
 
   find(id: string, text: string): number[] {
+    const version = JSON.stringify(this.entry(id));
+    let read = this.lastFoundIn?.deref();
+    if (read?.id !== id || read.version !== version) {
+      read = { id, version, texts: this.rows(id, 0, SLOTS).map((row) => folded(shownText(row))) };
+      this.lastFoundIn = new WeakRef(read);
+    }
     const wanted = folded(text);
-    return this.rows(id, 0, SLOTS).flatMap((row, position) =>
-      folded(shownText(row)).includes(wanted) ? [position] : [],
-    );
+    return read.texts.flatMap((shown, position) => (shown.includes(wanted) ? [position] : []));
   }
 
   /** The latest matching row of each conversation. Only the first `excerpts` of the newest are read. */

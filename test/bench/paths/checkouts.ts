@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createBackends } from '../../../extension/backends/create';
+import { PathFinder } from '../../../extension/canvas/chat/paths';
 import { Checkouts } from '../../../extension/checkouts/checkouts';
 import { LocalShell } from '../../../extension/common/local-shell';
 import type { Shell } from '../../../extension/common/shell';
@@ -25,6 +26,11 @@ async function workIn(shell: Shell, files: number, setting: string): Promise<voi
   const repository = largeRepository(files);
   await age(repository);
   await calm();
+  const finder = new PathFinder(async () => []);
+  const site = { backend: { id: setting }, shell, directory: repository.root };
+  const mention = (query: string) => timed(async () => assert.ok((await finder.find(site, query)).length > 0));
+  note('Mention a file, first key', await mention('f'));
+  note('Mention a file, next key', await typical((round) => mention('file1'.slice(0, round + 2))));
   const checkouts = new Checkouts();
   const create = (place: 'folder' | 'worktree') =>
     checkouts.create(shell, { id: randomUUID(), folder: repository.root, place, title: 'Bench' });

@@ -6,12 +6,13 @@ import { calm, medians, record, samples } from '../support/figures';
 import { expect, inputTime } from '../support/screen';
 
 /** From the send key to the message in the transcript, and to the reply of a model that answers at once. */
-async function send({ composer, chat, said }: Side) {
+async function send(side: Side) {
+  const { composer, chat } = side;
   const [asking, reply] = ['Asking', 'Reply'].map((word) => word + randomUUID().slice(0, 8));
   const script = (await scriptedModel()).script({ text: reply });
   await composer.fill(`${asking} ${script.prompt()}`);
   await calm();
-  const [shown, answered] = [await expect(chat, said(asking)), await expect(chat, said(reply))];
+  const [shown, answered] = [await expect(chat, side.said(asking)), await expect(chat, side.said(reply))];
   const pressed = await inputTime(chat, () => composer.press('Enter'));
   const taken = { message: (await shown()) - pressed, reply: (await answered()) - pressed };
   await calm();
@@ -32,6 +33,5 @@ describe('compose', () => {
     record({ path: 'New conversation to its reply', ours: ours.first.reply, peer: peer.first.reply });
     record({ path: 'Next message to the screen', ours: ours.next.message, peer: peer.next.message });
     record({ path: 'Next message to its reply', ours: ours.next.reply, peer: peer.next.reply });
-    console.log('>', JSON.stringify({ours, peer}));
   }).timeout(900_000);
 });

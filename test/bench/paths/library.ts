@@ -11,8 +11,9 @@ import { features } from '../../support/conversations';
 import { runPath, scratchHome } from '../../support/scratch';
 import { open } from '../sides/both';
 import { Ours } from '../sides/ours';
-import { calm, record, timed, typical } from '../support/figures';
+import { calm, medians, record, samples, timed, typical } from '../support/figures';
 import { eventsOf, past, seed, type Past } from '../support/history';
+import { inputToPaint } from '../support/screen';
 
 /** A home whose library holds these conversations, as the indexer leaves them. */
 async function homeWith(conversations: Past[]): Promise<string> {
@@ -60,14 +61,16 @@ describe('library', () => {
       await window.close();
       backends.dispose();
 
-      const listed = await typical(async () => {
+      const shown = await samples(async () => {
         const ours = await Ours.window({ env: { AGENT_CANVAS_HOME: home } });
         await calm();
         const { list } = await ours.reveal();
+        const canvas = await ours.openCanvas();
         await ours.close();
-        return list;
-      }, Infinity);
-      record({ path: `Click to list, ${setting}`, ours: listed, limit: 200 });
+        return { list, canvas };
+      }, Infinity).then(medians);
+      record({ path: `Click to list, ${setting}`, ours: shown.list, limit: 200 });
+      record({ path: `Open the Canvas, ${setting}`, ours: shown.canvas });
     }).timeout(900_000);
   }
 
@@ -78,5 +81,13 @@ describe('library', () => {
     await open(ours, small);
     record({ path: 'Open 100,000 events', ours: await open(ours, vast) });
     record({ path: 'Reach the first of 100,000 events', ours: await ours.reachFirst(vast) });
+    await ours.window.execute('agentCanvas.findInChat');
+    const { chat } = ours;
+    const field = chat.getByRole('textbox', { name: 'Find in this conversation' });
+    await field.fill('parse');
+    await chat.locator('.find-bar', { hasText: ' of ' }).waitFor();
+    await calm();
+    const found = await inputToPaint(chat, () => field.press('x'), chat, { selector: '.find-bar', text: 'No results' });
+    record({ path: 'Find in 100,000 events', ours: found });
   }).timeout(900_000);
 });

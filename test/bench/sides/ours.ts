@@ -29,6 +29,8 @@ export class Ours implements Side {
     const window = await openWindow(options);
     const composer = { selector: 'textarea', inView: true, iframe: '#active-frame' };
     await expectAtLoad(window.page, 'composerShown', /purpose=webviewView/, composer);
+    const card = { selector: '.card', inView: true, iframe: '#active-frame' };
+    await expectAtLoad(window.page, 'cardShown', /^(?!.*purpose=).*extensionId=/, card);
     return new Ours(window);
   }
 
@@ -55,6 +57,17 @@ export class Ours implements Side {
       return [await globalThis.composerShown, performance.timeOrigin + made.startTime];
     });
     return { composer: composer - clicked, list: list - clicked, document: document - clicked };
+  }
+
+  /** From the command to the first card. */
+  async openCanvas(): Promise<number> {
+    await calm();
+    const asked = Date.now();
+    await this.window.execute('agentCanvas.openCanvas');
+    await calm();
+    const painted = await (await this.window.panel()).parentFrame()!.evaluate(() => globalThis.cardShown);
+    await this.window.execute('workbench.action.closeAllEditors');
+    return painted - asked;
   }
 
   /** The next window starts from the Explorer and an empty chat. */

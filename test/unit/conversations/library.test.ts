@@ -92,4 +92,15 @@ describe('The library', () => {
     assert.deepEqual(found('acao'), ['second 1']);
     assert.deepEqual(store.rows('first', 0, 10), []);
   });
+
+  it('finds what was added to a conversation since the last query, and not what was rewound', () => {
+    const store = emptyStore('one');
+    const log = [message('user', 'Needle'), message('agent', 'Hay'), message('user', 'A needle again')];
+    index(store, 'one', log, [], 2);
+    assert.deepEqual(store.find('one', 'needle'), [0]);
+    index(store, 'one', log);
+    assert.equal(store.find('one', 'needle').length, 2);
+    index(store, 'one', log, [[2, 2]]);
+    assert.deepEqual(store.find('one', 'needle'), [0]);
+  });
 });
