@@ -79,7 +79,8 @@ const GRACE_DAYS = 14;
 
 /** `checkouts` must be all that the machine has: what none of them refers to is deleted. */
 export async function collectGarbage(shell: Shell, checkouts: readonly Checkout[]): Promise<void> {
-  const tidy = sh`find "$SCRATCH" -mindepth 1 -maxdepth 1 -mtime +1 -exec rm -rf {} +
+  // The folder of a script that ends just then is gone before `find` has looked at it.
+  const tidy = sh`find "$SCRATCH" -mindepth 1 -maxdepth 1 -mtime +1 -exec rm -rf {} + || :
 cd "$STORES" 2>/dev/null || exit 0; for store in *; do [ ! -f "$store/HEAD" ] || echo "$store"; done`;
   const [stores] = await ask(shell, tidy, { vars: { STORES: portable(shell, storesFolder(shell)) } });
   for (const name of lines(stores)) {
