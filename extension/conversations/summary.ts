@@ -1,5 +1,6 @@
 import * as l10n from '@vscode/l10n';
 import type { Summary, Task } from '../protocol/conversation';
+import { gistOf } from '../protocol/text';
 import { statusOf } from './listing';
 import { oneLine } from './rows/clip';
 import type { Transcript } from './rows/transcript';
@@ -45,7 +46,8 @@ function activityOf(transcript: Transcript, directory: string): string | undefin
   if (transcript.draft) return transcript.draft.text ? l10n.t('Writing…') : l10n.t('Thinking…');
   for (const row of transcript.currentTurn()) {
     if (row.kind === 'tool') return row.path?.startsWith(directory) ? row.path.slice(directory.length + 1) : row.title;
-    if (row.kind === 'agent' || row.kind === 'notice') return oneLine(row.text);
+    if (row.kind === 'agent') return oneLine(gistOf(row.text));
+    if (row.kind === 'notice') return oneLine(row.text);
   }
   return undefined;
 }

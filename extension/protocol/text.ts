@@ -2,3 +2,8 @@
 export function folded(text: string): string {
   return text.normalize('NFKD').replaceAll(/\p{M}/gu, '').toLowerCase();
 }
+
+/** The start of a Markdown text, for a place that shows no formatting. */
+export function gistOf(markdown: string): string {
+  return markdown.slice(0, 1000).replaceAll(/^(#+ |```.*)|\*\*|`/gm, '');
+}

@@ -44,8 +44,8 @@ export abstract class Addons {
     return [...addons.values()].sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  install(source: string): Promise<Installed> {
-    return this.installs.install(parseSource(source));
+  install(source: string, signal?: AbortSignal): Promise<Installed> {
+    return this.installs.install(parseSource(source), signal);
   }
 
   async installFromCatalogue(name: string): Promise<Installed> {

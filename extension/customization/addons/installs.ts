@@ -1,6 +1,8 @@
+import { aborted } from 'node:util';
 import * as l10n from '@vscode/l10n';
 import type { Server } from '../../backends/backend';
 import { CanvasError, hasCode } from '../../common/errors';
+import { inBackground } from '../../common/log';
 import { withoutUser, type Source } from './source';
 
 /** A clone of a large repository outlasts the client's usual minute. */
@@ -30,15 +32,23 @@ export class Installs<T extends Installed = Installed> {
     return answer[this.kind.replace('-', '_')] ?? [];
   }
 
-  async install(source: Source, force = false): Promise<T> {
-    try {
-      return await this.call<T>('POST', 'install', { ...source, force });
-    } catch (cause) {
-      if (force || !hasCode(cause, 'http-409')) throw cause;
-      throw new CanvasError('already-installed', l10n.t('It is installed already. Use Update to fetch it again.'), {
-        cause,
-      });
-    }
+  /** The server cannot be told to stop, so what arrives after a cancellation is removed again. */
+  async install(source: Source, signal = new AbortController().signal): Promise<T> {
+    signal.throwIfAborted();
+    const installing = this.call<T>('POST', 'install', { ...source, force: false }).catch((cause: unknown) => {
+      if (!hasCode(cause, 'http-409')) throw cause;
+      const message = l10n.t('It is installed already. Use Update to fetch it again.');
+      throw new CanvasError('already-installed', message, { cause });
+    });
+    await Promise.race([installing, aborted(signal, installing)]);
+    if (!signal.aborted) return installing;
+    const removing = installing.then(({ name }) => this.on(name, 'DELETE'));
+    inBackground('Removing a cancelled install', removing);
+    throw signal.reason;
+  }
+
+  async replace(source: Source): Promise<void> {
+    await this.call('POST', 'install', { ...source, force: true });
   }
 
   /** Calls a route of one installed item; `route` starts with a slash. */

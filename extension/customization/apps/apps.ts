@@ -28,8 +28,8 @@ export class Apps {
   }
 
   /** It stays disabled until it is trusted. */
-  install(source: string): Promise<Installed> {
-    return this.installs.install(parseSource(source));
+  install(source: string, signal?: AbortSignal): Promise<Installed> {
+    return this.installs.install(parseSource(source), signal);
   }
 
   /** Disabling also stops its service. */
@@ -41,7 +41,7 @@ export class Apps {
   async update(name: string): Promise<void> {
     const { source, requested_ref: ref, repo_path: folder } = await this.installs.on(name, 'GET');
     await this.setEnabled(name, false);
-    await this.installs.install({ source, ref: ref ?? undefined, repo_path: folder ?? undefined }, true);
+    await this.installs.replace({ source, ref: ref ?? undefined, repo_path: folder ?? undefined });
   }
 
   async uninstall(name: string): Promise<void> {

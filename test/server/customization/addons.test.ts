@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { LocalShell } from '../../../extension/common/local-shell';
 import { createRepository } from '../../support/repository';
 import { sharedServer } from '../../support/server';
+import { until } from '../../support/until';
 import { converse, deleteConversations, newCustomization, pluginFiles, skillFile } from './support';
 
 describe('skills and plugins', () => {
@@ -62,6 +63,20 @@ describe('skills and plugins', () => {
     await skills.update('tidy');
     assert.match(await skills.text(await find(skills, 'tidy')), /Second edition/);
     await assert.rejects(skills.install(origin.root), /SKILL\.md/);
+  });
+
+  it('stops waiting for a cancelled install, and removes it once the server has finished', async () => {
+    const answered = [];
+    const request = (options) =>
+      server.client.request(options).then((answer) => answered.push(options.method) && answer);
+    const watched = customization.addons({ client: { request } }).plugins;
+    const cancelling = new AbortController();
+    const installing = watched.install(createRepository(pluginFiles('unwanted')).root, cancelling.signal);
+    cancelling.abort();
+    await assert.rejects(installing, { name: 'AbortError' });
+    assert.deepEqual(answered, []);
+    await until(() => answered.join() === 'POST,DELETE', 'the removal');
+    assert.equal(await find(plugins, 'unwanted'), undefined);
   });
 
   it('loads an installed plugin while it is enabled, and a disabled one only where it is attached', async () => {

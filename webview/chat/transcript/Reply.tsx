@@ -1,4 +1,5 @@
 import * as l10n from '@vscode/l10n';
+import { gistOf } from '../../../extension/protocol/text';
 import { GrowingMarkdown } from '../../ui/text/blocks';
 import { Markdown } from '../../ui/text/Markdown';
 import { Fold } from './Fold';
@@ -30,7 +31,7 @@ export function Thought({
   live?: boolean;
   revealed?: boolean;
 }) {
-  const gist = live ? l10n.t('Thinking…') : text.slice(0, 200).replaceAll(/[*#`]/g, '');
+  const gist = live ? l10n.t('Thinking…') : gistOf(text).slice(0, 200);
   return (
     <Fold id={`thought:${id}`} icon={live ? 'loading' : 'lightbulb'} label={gist} startOpen={revealed}>
       <div className="thought">

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { confirm } from '../../../backends/vscode/prompts';
+import { withProgress } from '../../../common/vscode/commands';
 import { Apps } from '../../../customization/apps/apps';
 import { appsChannel, type App } from '../../../protocol/apps';
 import type { Services } from '../../services';
@@ -13,7 +14,11 @@ export function serveApps(page: Page, { backends }: Services): void {
 
   page.serve(appsChannel, () => ({
     list: async (backend) => (await on(backend)).list(),
-    install: async (backend, source) => (await (await on(backend)).install(source)).name,
+    install: (backend, source) =>
+      withProgress(l10n.t('Installing…'), async ({ signal }) => {
+        const apps = await on(backend);
+        return (await apps.install(source, signal)).name;
+      }),
     showLog: async (backend, name) => showText(`${name}.log`, await (await on(backend)).serviceLog(name)),
     open: async (backend, name, path) => vscode.commands.executeCommand('agentCanvas.openApp', { backend, name, path }),
     async setEnabled(backend, name, enabled) {

@@ -1,6 +1,7 @@
 import * as l10n from '@vscode/l10n';
 import * as vscode from 'vscode';
 import { confirm } from '../../../backends/vscode/prompts';
+import { withProgress } from '../../../common/vscode/commands';
 import { addonsChannel, type AddonKind } from '../../../protocol/customization';
 import type { Services } from '../../services';
 import type { Page } from '../page';
@@ -19,7 +20,11 @@ export function serveAddons(page: Page, { backends, customization }: Services): 
       const { addons, folder } = await on(backend, kind);
       return addons.list(folder);
     },
-    install: async (backend, kind, source) => (await (await on(backend, kind)).addons.install(source)).name,
+    install: (backend, kind, source) =>
+      withProgress(l10n.t('Installing…'), async ({ signal }) => {
+        const { addons } = await on(backend, kind);
+        return (await addons.install(source, signal)).name;
+      }),
     installFromCatalogue: async (backend, kind, name) =>
       (await (await on(backend, kind)).addons.installFromCatalogue(name)).name,
     update: async (backend, kind, name) => (await on(backend, kind)).addons.update(name),
