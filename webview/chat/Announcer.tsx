@@ -1,12 +1,12 @@
 import * as l10n from '@vscode/l10n';
 import { useEffect, useState } from 'react';
 import { chat } from './state/chat';
-import type { Known } from './state/patches';
+import { rowIn, type Known } from './state/patches';
 
 const SPOKEN_CHARACTERS = 600;
 
 function lastReply({ rows, total }: Known): string {
-  const reply = [rows.get(total - 1), rows.get(total - 2)].find((row) => row?.kind === 'agent');
+  const reply = [rowIn(rows, total - 1), rowIn(rows, total - 2)].find((row) => row?.kind === 'agent');
   return reply?.text ?? '';
 }
 

@@ -8,6 +8,7 @@ import { excerptOf, toMatch, toWords } from './words';
 
 /** A row's key is its conversation's number and its position, so that a conversation is one range of keys. */
 const SLOTS = 2 ** 24;
+const FIND_LASTS_MS = 60_000;
 
 export interface Snapshot {
   state: FoldState;
@@ -31,8 +32,8 @@ interface Entry {
 
 /** Listings, rows and their words. All of it can be made again from the servers. */
 export class Store {
-  /** Serves the next keys of a query, until its memory is wanted. */
-  private lastFoundIn?: WeakRef<{ id: string; version: string; texts: string[] }>;
+  /** Serves the next keys of a query. */
+  private lastFoundIn?: { id: string; version: string; texts: string[]; expiry: NodeJS.Timeout };
 
   constructor(private readonly db: Database) {}
 
@@ -112,10 +113,12 @@ export class Store {
 
   find(id: string, text: string): number[] {
     const version = JSON.stringify(this.entry(id));
-    let read = this.lastFoundIn?.deref();
+    let read = this.lastFoundIn;
     if (read?.id !== id || read.version !== version) {
-      read = { id, version, texts: this.rows(id, 0, SLOTS).map((row) => folded(shownText(row))) };
-      this.lastFoundIn = new WeakRef(read);
+      const texts = this.rows(id, 0, SLOTS).map((row) => folded(shownText(row)));
+      clearTimeout(read?.expiry);
+      const expiry = setTimeout(() => (this.lastFoundIn = undefined), FIND_LASTS_MS).unref();
+      read = this.lastFoundIn = { id, version, texts, expiry };
     }
     const wanted = folded(text);
     return read.texts.flatMap((shown, position) => (shown.includes(wanted) ? [position] : []));

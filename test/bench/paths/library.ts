@@ -84,10 +84,12 @@ describe('library', () => {
     await ours.window.execute('agentCanvas.findInChat');
     const { chat } = ours;
     const field = chat.getByRole('textbox', { name: 'Find in this conversation' });
-    await field.fill('parse');
-    await chat.locator('.find-bar', { hasText: ' of ' }).waitFor();
-    await calm();
-    const found = await inputToPaint(chat, () => field.press('x'), chat, { selector: '.find-bar', text: 'No results' });
-    record({ path: 'Find in 100,000 events', ours: found });
+    await field.waitFor();
+    const find = async (key: string, text: string) => {
+      await calm();
+      return inputToPaint(chat, () => field.press(key), chat, { selector: '.find-bar', text });
+    };
+    record({ path: 'Find in 100,000 events, first key', ours: await find('p', ' of ') });
+    record({ path: 'Find in 100,000 events, next key', ours: await find('q', 'No results') });
   }).timeout(900_000);
 });

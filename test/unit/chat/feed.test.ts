@@ -3,9 +3,11 @@ import { setImmediate as tick } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { Feed } from '../../../extension/canvas/chat/feed';
 import { Emitter } from '../../../extension/common/events';
-import { applyPatch, NOTHING, remembered } from '../../../webview/chat/state/patches';
+import { applyPatch, NOTHING, remembered, rowIn } from '../../../webview/chat/state/patches';
 import { groupAt } from '../../../webview/chat/transcript/groups';
 import { until } from '../../support/until';
+
+const entriesOf = ({ rows }) => [...rows.values()].flatMap((page) => [...page]);
 
 const row = (position, text = '') => ({ id: `row-${position}`, seq: position, turn: 1, kind: 'agent', text });
 
@@ -90,11 +92,11 @@ describe('Patches to a chat', () => {
         const page = watch(source);
         for (const act of steps) await act(source, page.feed);
         source.put(source.all.length, 'the last row');
-        while (page.known.rows.get(source.all.length - 1)?.text !== 'the last row') await tick();
+        while (rowIn(page.known.rows, source.all.length - 1)?.text !== 'the last row') await tick();
         page.feed.dispose();
         assert.equal(page.known.total, source.all.length);
         assert.deepEqual(page.known.draft, source.draft);
-        for (const [position, known] of page.known.rows) assert.deepEqual(known, source.all[position]);
+        for (const [position, known] of entriesOf(page.known)) assert.deepEqual(known, source.all[position]);
       },
     );
     await fc.assert(property, { seed: 7, numRuns: 150 });
@@ -152,8 +154,8 @@ describe('Patches to a chat', () => {
       const rows = Array.from({ length: 1000 }, (_, index) => [number * 1000 + index, row(index)]);
       known = applyPatch(known, { number, total: 30_000, rows });
     }
-    assert.equal(known.rows.size, 12_000);
-    assert.equal(remembered(known).rows.size, 100);
+    assert.equal(entriesOf(known).length, 12_000);
+    assert.equal(entriesOf(remembered(known)).length, 100);
   });
 });
 

@@ -1,16 +1,20 @@
 import { PAGE_ROWS, type ChatDetail, type ChatPatch, type TextPatch } from '../../../extension/protocol/chat';
 import type { Draft, Row } from '../../../extension/protocol/rows';
 
-const MOST_ROWS = 12_000;
+const MOST_PAGES = 120;
 
-type Rows = ReadonlyMap<number, Row>;
+/** Rows by position, in pages by their first position. A page keeps its identity until one of its rows changes. */
+type Rows = ReadonlyMap<number, ReadonlyMap<number, Row>>;
+
+export const pageOf = (position: number) => position - (position % PAGE_ROWS);
+
+export const rowIn = (rows: Rows, position: number) => rows.get(pageOf(position))?.get(position);
 
 /** What a page knows of a conversation. */
 export interface Known {
   /** Of the last patch applied; absent until one has replaced what was remembered. */
   number?: number;
   total: number;
-  /** By position. */
   rows: Rows;
   /** Rows from before the feed started over. They stand in, so that nothing jumps, until they are read again. */
   stale: Rows;
@@ -46,14 +50,17 @@ export function applyPatch(known: Known, patch: ChatPatch): Known | undefined {
   };
 }
 
-/** The rows that arrived first make room; they are asked for again when they come into view. */
+/** The pages that arrived first make room; they are asked for again when they come into view. */
 function merge(rows: Rows, arrived: [number, Row][]): Rows {
-  return new Map([...rows, ...arrived].slice(-MOST_ROWS));
+  const changed = [...Map.groupBy(arrived, ([position]) => pageOf(position))].map(
+    ([first, entries]) => [first, new Map([...(rows.get(first) ?? []), ...entries])] as const,
+  );
+  return new Map([...new Map([...rows, ...changed])].slice(-MOST_PAGES));
 }
 
 /** Enough to paint a conversation at once on coming back. */
 export function remembered({ total, rows }: Known): Known {
-  const last = new Map([...rows].filter(([position]) => position >= total - PAGE_ROWS));
+  const last = new Map([...rows].filter(([first]) => first >= pageOf(total - PAGE_ROWS)));
   return { ...NOTHING, total, rows: last };
 }
 

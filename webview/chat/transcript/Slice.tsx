@@ -1,13 +1,12 @@
 import { memo, useEffect, type ReactNode } from 'react';
-import { PAGE_ROWS } from '../../../extension/protocol/chat';
 import { chat, host, useChat, useConversation } from '../state/chat';
-import { draftRows } from '../state/patches';
+import { draftRows, pageOf, rowIn } from '../state/patches';
 import { groupAt, type Group } from './groups';
 import { Revealed } from './Revealed';
 import { RowView } from './RowView';
 import { GroupHeading } from './GroupHeading';
 
-/** The virtual list counts slices, not lines: folding then changes heights, and never the index of anything. */
+/** The virtual list counts slices, not lines: folding then changes heights, and never the index of anything. A page is whole slices. */
 export const SLICE_ROWS = 5;
 export const ROW_HEIGHT = 36;
 
@@ -15,7 +14,7 @@ const asked = new Set<string>();
 
 /** Asks once for all the slices of a page, and not for those that are only mounted in passing. */
 function askSoon(conversation: string, position: number): () => void {
-  const first = position - (position % PAGE_ROWS);
+  const first = pageOf(position);
   const key = `${conversation}/${first}`;
   const frame = requestAnimationFrame(() => {
     if (asked.has(key)) return;
@@ -27,7 +26,7 @@ function askSoon(conversation: string, position: number): () => void {
 
 export const Slice = memo(function Slice({ first }: { first: number }) {
   const conversation = useConversation();
-  const rows = useChat((state) => state.known.rows);
+  const rows = useChat((state) => state.known.rows.get(pageOf(first)));
   const stale = useChat((state) => state.known.stale);
   const end = useChat((state) => Math.min(first + SLICE_ROWS, state.known.total));
   const toggled = useChat((state) => state.toggled);
@@ -36,11 +35,11 @@ export const Slice = memo(function Slice({ first }: { first: number }) {
   const draft = useChat(({ known }) => (known.total < first + SLICE_ROWS ? known.draft : undefined));
   const positions = Array.from({ length: end - first }, (_, index) => first + index);
 
-  const incomplete = positions.some((position) => !rows.has(position));
+  const incomplete = positions.some((position) => !rows?.has(position));
   useEffect(() => (incomplete ? askSoon(conversation, first) : undefined), [incomplete, conversation, first, stale]);
 
   const rowAt = (position: number) =>
-    position < chat.state.known.total ? (rows.get(position) ?? stale.get(position)) : undefined;
+    position < chat.state.known.total ? (rows?.get(position) ?? rowIn(stale, position)) : undefined;
   const holds = (group: Group | undefined, position = -1): group is Group =>
     group !== undefined && position >= group.first && position < group.first + group.steps.length;
 

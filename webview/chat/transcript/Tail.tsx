@@ -2,12 +2,13 @@ import * as l10n from '@vscode/l10n';
 import type { Message } from '../../../extension/protocol/conversation';
 import { Icon } from '../../ui/controls';
 import { useChat } from '../state/chat';
+import { rowIn } from '../state/patches';
 
 /** What follows the last row: messages on their way, and a sign of life. */
 export function Tail({ sending }: { sending: Message[] }) {
   const streaming = useChat((state) => state.known.draft !== undefined);
   const queued = useChat((state) => state.known.detail?.queue);
-  const lastSaid = useChat(({ known }) => known.rows.get(known.total - 1));
+  const lastSaid = useChat(({ known }) => rowIn(known.rows, known.total - 1));
   const hasArrived = ({ text }: Message) =>
     (lastSaid?.kind === 'user' && lastSaid.text === text) || queued?.some((message) => message.text === text);
   return (
@@ -31,7 +32,7 @@ function Activity({ sending }: { sending: boolean }) {
     if (status !== 'working') return sending ? l10n.t('Sending…') : undefined;
     if (!detail.connected) return l10n.t('Connecting…');
     if (queued) return l10n.t('Waiting for other agents to finish…');
-    const last = rows.get(total - 1);
+    const last = rowIn(rows, total - 1);
     return last?.kind === 'tool' && last.state === 'running' ? undefined : l10n.t('Working…');
   });
   return (
