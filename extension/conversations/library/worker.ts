@@ -9,11 +9,14 @@ const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 
 const file = workerData as string;
-let database: Database | undefined;
+let open: { database: Database; store: Store } | undefined;
 
 function call(method: keyof Store, args: unknown[]): unknown {
-  const store = new Store((database ??= new Database(file)));
-  return (store[method] as (...args: unknown[]) => unknown)(...args);
+  if (!open) {
+    const database = new Database(file);
+    open = { database, store: new Store(database) };
+  }
+  return (open.store[method] as (...args: unknown[]) => unknown)(...args);
 }
 
 /** A damaged library is only a copy, so it is thrown away and filled again. */
@@ -23,8 +26,8 @@ function callOrRebuild(method: keyof Store, args: unknown[]): unknown {
   } catch (error) {
     const code = ((error as { errcode?: number }).errcode ?? 0) & 0xff;
     if (code !== SQLITE_CORRUPT && code !== SQLITE_NOTADB) throw error;
-    database?.close();
-    database = undefined;
+    open?.database.close();
+    open = undefined;
     for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
     void host.emptied.asEvent();
     return call(method, args);
