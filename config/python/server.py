@@ -11,8 +11,8 @@ from openhands.agent_server.__main__ import main
 from openhands.agent_server.event_service import EventService
 from openhands.sdk.agent.acp_agent import ACPAgent
 from openhands.sdk.conversation.impl.local_conversation import LocalConversation
-from openhands.sdk.conversation.state import ConversationState
-from openhands.sdk.event import ActionEvent, ObservationBaseEvent
+from openhands.sdk.conversation.state import ConversationExecutionStatus, ConversationState
+from openhands.sdk.event import ActionEvent, MessageEvent, ObservationBaseEvent
 from openhands.sdk.event.conversation_state import ConversationStateUpdateEvent
 from openhands.sdk.extensions.installation.metadata import InstallationMetadata
 from openhands.sdk.skills import execute
@@ -39,6 +39,35 @@ def keep_calls_with_their_results():
         return cached_view(state)
 
     ConversationState.view = property(view)
+
+
+def keep_message_through_a_crash():
+    """A message is logged before the state that leads to it is saved. After a crash between the two, no run would start."""
+    create = ConversationState.create
+
+    def unanswered(state):
+        message = None
+        for index in reversed(range(len(state.events))):
+            event = state.events[index]
+            if isinstance(event, ConversationStateUpdateEvent):
+                if event.key == "execution_status":
+                    return message if event.value == "idle" else None
+            elif message or not isinstance(event, MessageEvent) or event.source != "user":
+                return None
+            else:
+                message = event
+
+    def creating(*args, **kwargs):
+        state = create(*args, **kwargs)
+        if state.execution_status in ("finished", "stuck") and (message := unanswered(state)):
+            with state:
+                state.leaf_event_id = state.last_user_message_id = message.id
+                state.head_is_empty = False
+                state.execution_status = ConversationExecutionStatus.IDLE
+            state.rebuild_view()
+        return state
+
+    ConversationState.create = staticmethod(creating)
 
 
 def let_condenser_follow():
@@ -122,6 +151,8 @@ if hasattr(LocalConversation, "_condenser_for_switched_llm"):
     count_costs_after_a_switch()
 if isinstance(getattr(ConversationState, "view", None), property):
     keep_calls_with_their_results()
+if "head_is_empty" in ConversationState.model_fields:
+    keep_message_through_a_crash()
 if "_restart_session_on_next_turn" in ACPAgent.__private_attributes__:
     restart_dead_agents()
 if hasattr(EventService, "_create_state_update_event_sync"):

@@ -11,7 +11,7 @@ import { runPath, scratchHome } from '../../support/scratch';
 import { Hold } from '../../support/script';
 import { until } from '../../support/until';
 import { MemoryVault } from '../../support/vault';
-import { rowsOf, startTask, textsOf } from './setup';
+import { lastSeen, rowsOf, startTask, textsOf } from './setup';
 
 describe('Conversations through restarts', () => {
   let own;
@@ -83,6 +83,25 @@ describe('Conversations through restarts', () => {
     const [call, result] = asking.script.requests.at(-1).body.messages.slice(-2);
     assert.equal(call.tool_calls?.[0].id, result.tool_call_id, 'the model sees the result together with its call');
     await asking.conversation.stop();
+  });
+
+  it('answers a message that the server had logged, but not yet saved its state for, when it crashed', async () => {
+    const { conversation, script } = await startTask(window, () => [{ text: 'First.' }, { text: 'Second.' }]);
+    await conversation.settled();
+    const { id } = conversation;
+    const { conversations } = own.backends.managed.server.client;
+    const file = join((await conversations.getConversation(id)).persistence_dir, 'base_state.json');
+    const before = readFileSync(file);
+    await conversations.sendEvent(id, { role: 'user', content: [{ type: 'text', text: 'Cut off' }] }, { run: false });
+    await reopen(async () => {
+      await own.backends.managed.stop();
+      writeFileSync(file, before);
+    });
+
+    await (await own.backends.managed.connect()).client.conversations.runConversation(id);
+    await until(() => script.requests.length === 2, 'the run', 20_000);
+    assert.match(lastSeen(script), /First\.[^]*Cut off/);
+    assert.equal(await window.conversations.get(id).settled(), 'idle');
   });
 
   it('rebuilds a damaged library, and then lists, shows and searches with the server stopped', async () => {
