@@ -56,13 +56,17 @@ describe('A step that goes wrong', () => {
     renameSync(stored, `${stored}-away`);
     writeFileSync(stored, '');
     hold.release();
-    await until(() => conversation.summary.status === 'failed', 'the failure');
-    assert.match(conversation.summary.activity!, /disk has room/);
-    await conversation.settled();
-    repository.write({ 'mine.txt': 'Mine\n' });
-    assert.deepEqual(await (await conversation.checkout()).changes(), []);
-    rmSync(stored);
-    renameSync(`${stored}-away`, stored);
+    try {
+      await until(() => conversation.summary.status === 'failed', 'the failure');
+      assert.match(conversation.summary.activity!, /disk has room/);
+      await conversation.settled();
+      repository.write({ 'mine.txt': 'Mine\n' });
+      assert.deepEqual(await (await conversation.checkout()).changes(), []);
+    } finally {
+      // Other tests share this server.
+      rmSync(stored);
+      renameSync(`${stored}-away`, stored);
+    }
     await conversation.send({ text: 'Again' });
     assert.equal(await conversation.settled(), 'idle');
     assert.deepEqual(await textsOf(conversation, 'agent'), ['Two.']);
