@@ -18,6 +18,9 @@ import type { InlineDiff, Row } from './rows';
 /** Rows are asked for in pages that begin at a multiple of this. */
 export const PAGE_ROWS = 100;
 
+/** The first position of the page that holds a position. */
+export const pageOf = (position: number) => position - (position % PAGE_ROWS);
+
 /** An edit crosses as its diff, since the files may be large. */
 export interface ShownAction extends Omit<ProposedAction, 'edit'> {
   edit?: { path: string; diff: InlineDiff };

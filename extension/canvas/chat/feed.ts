@@ -1,6 +1,6 @@
 import { Lifetime } from '../../common/lifetime';
 import type { Conversation } from '../../conversations/conversation';
-import { PAGE_ROWS, type ChatDetail, type ChatPatch, type TextPatch } from '../../protocol/chat';
+import { PAGE_ROWS, pageOf, type ChatDetail, type ChatPatch, type TextPatch } from '../../protocol/chat';
 import type { Draft, Row } from '../../protocol/rows';
 
 /** A change goes out at once; those that follow within this time go together. */
@@ -57,7 +57,7 @@ export class Feed extends Lifetime {
   }
 
   load(position: number): void {
-    this.wanted.add(position - (position % PAGE_ROWS));
+    this.wanted.add(pageOf(position));
     this.wake();
   }
 

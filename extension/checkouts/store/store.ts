@@ -36,7 +36,7 @@ export const CREATE = sh`
   git init -q --bare --template= --object-format=sha1 new
   mkdir new/info
   echo '* -text -filter -ident -working-tree-encoding !eol !diff !merge !conflict-marker-size' >new/info/attributes
-  printf '[core]\nbigFileThreshold=%s\nlooseCompression=1\nlongpaths=true\n[gc]\nauto=0\n[index]\nversion=4\nskipHash=true\n' ${String(defaults.limits.largestDiffedFileBytes)} >>new/config
+  printf '[core]\nbigFileThreshold=%s\nlooseCompression=1\nlongpaths=true\n[gc]\nauto=0\n[index]\nversion=4\nskipHash=true\n' "$LARGEST" >>new/config
   (umask 077; mkdir -p "$(dirname "$STORE")" "$T/ready"); mv new "$T/ready/$(basename "$STORE")"
   mv "$T/ready/"* "$(dirname "$STORE")" 2>/dev/null || [ -d "$STORE" ]
 )`;
@@ -161,7 +161,8 @@ export class Store {
   }
 
   private script(text: string, vars: ScriptOptions['vars'], options?: ScriptOptions): Promise<string[]> {
-    return script(this.shell, text, { ...options, vars: { ...vars, STORE: portable(this.shell, this.path) } });
+    const own = { STORE: portable(this.shell, this.path), LARGEST: String(defaults.limits.largestDiffedFileBytes) };
+    return script(this.shell, text, { ...options, vars: { ...vars, ...own } });
   }
 }
 

@@ -1,12 +1,10 @@
-import { PAGE_ROWS, type ChatDetail, type ChatPatch, type TextPatch } from '../../../extension/protocol/chat';
+import { PAGE_ROWS, pageOf, type ChatDetail, type ChatPatch, type TextPatch } from '../../../extension/protocol/chat';
 import type { Draft, Row } from '../../../extension/protocol/rows';
 
 const MOST_PAGES = 120;
 
 /** Rows by position, in pages by their first position. A page keeps its identity until one of its rows changes. */
 type Rows = ReadonlyMap<number, ReadonlyMap<number, Row>>;
-
-export const pageOf = (position: number) => position - (position % PAGE_ROWS);
 
 export const rowIn = (rows: Rows, position: number) => rows.get(pageOf(position))?.get(position);
 

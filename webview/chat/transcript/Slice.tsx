@@ -1,6 +1,7 @@
 import { memo, useEffect, type ReactNode } from 'react';
+import { pageOf } from '../../../extension/protocol/chat';
 import { chat, host, useChat, useConversation } from '../state/chat';
-import { draftRows, pageOf, rowIn } from '../state/patches';
+import { draftRows, rowIn } from '../state/patches';
 import { groupAt, type Group } from './groups';
 import { Revealed } from './Revealed';
 import { RowView } from './RowView';

@@ -1,4 +1,4 @@
-import { PAGE_ROWS } from '../../../extension/protocol/chat';
+import { PAGE_ROWS, pageOf } from '../../../extension/protocol/chat';
 import type { Row, ThoughtRow, ToolRow } from '../../../extension/protocol/rows';
 
 export type Step = ToolRow | ThoughtRow;
@@ -19,7 +19,7 @@ function isStep(row: Row | undefined): row is Step {
 /** A group never crosses the edge of a page, so no row depends on a page that may not be loaded. */
 export function groupAt(rowAt: (position: number) => Row | undefined, position: number): Group | undefined {
   if (!isStep(rowAt(position))) return undefined;
-  const page = position - (position % PAGE_ROWS);
+  const page = pageOf(position);
   let first = position;
   while (first > page && isStep(rowAt(first - 1))) first--;
   const steps: Step[] = [];
